@@ -1,0 +1,1 @@
+"""From documents to the sentences that speak of a process."""

@@ -1,0 +1,1 @@
+"""From role scores to one consistent labelling of a process (Louvan et al. 2016)."""

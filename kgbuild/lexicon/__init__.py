@@ -1,0 +1,1 @@
+"""Word knowledge: WordNet, FrameNet and word vectors, from tables that ship in the package."""

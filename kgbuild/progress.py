@@ -1,0 +1,10 @@
+"""Progress is reported to a callback, because the library never prints."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, int, int], None]
+"""Called with a stage's name, the steps done and the steps in all."""
+
+
+def silent(stage: str, done: int, total: int) -> None:
+    """Report nothing."""

@@ -1,0 +1,1 @@
+"""From parses to candidate spans and their role scores."""

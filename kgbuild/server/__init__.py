@@ -1,0 +1,1 @@
+"""The SPARQL endpoint, JSON routes and web pages."""

@@ -1,0 +1,1 @@
+"""From sentences to parses, logical arguments and logic forms (Rus 2004)."""
