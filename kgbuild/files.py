@@ -1,12 +1,16 @@
-"""Users' small files as text and as JSON Lines records."""
+"""Users' files as text, lines and JSON Lines records."""
 
+import io
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from kgbuild.errors import InputError
+
+LONGEST_LINE = 64_000_000
+_BLOCK = 1 << 20
 
 
 def decode(data: bytes) -> str:
@@ -19,24 +23,49 @@ def decode(data: bytes) -> str:
 def read_text(path: Path) -> str:
     """Read a text file, or standard input for ``-``, with every line ending as ``\\n``."""
     try:
-        text = decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
+        data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    return _plain(decode(data), str(path))
+
+
+def stream_lines(stream: BinaryIO, name: str) -> Iterator[str]:
+    """Yield the lines of a seekable stream of any size, without their endings."""
+    from bs4.dammit import EncodingDetector
+
+    rest, marked = EncodingDetector.strip_byte_order_mark(stream.read(4))
+    stream.seek(-len(rest), io.SEEK_CUR)
+    source = io.TextIOWrapper(stream, marked, errors="replace") if marked else stream
+    while block := source.read(_BLOCK):
+        end: Any = source.readline(LONGEST_LINE)
+        if len(end) == LONGEST_LINE:
+            raise InputError(f"{name} has a line of over {LONGEST_LINE:,} characters. Split it.")
+        text = block + end if isinstance(block, str) else decode(block + end)
+        yield from _plain(text, name).removesuffix("\n").split("\n")
+
+
+def _plain(text: str, name: str) -> str:
     if "\0" in text:
-        raise InputError(f"{path} is a binary file. Save it as text.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        raise InputError(f"{name} is a binary file. Save it as text.")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def read_records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     """Yield each object of a JSON Lines file after its place, ``file:line``, for messages."""
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
+    for number, record in parse_records(read_text(path).split("\n"), str(path)):
+        yield f"{path}:{number}", record
+
+
+def parse_records(lines: Iterable[str], name: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Yield each object of some JSON Lines after its line number."""
+    for number, line in enumerate(lines, start=1):
         if not line.strip():
             continue
-        place = f"{path}:{number}"
+        place = f"{name}:{number}"
         try:
-            record = json.loads(line)
+            record = json.loads(line.lstrip("\ufeff"))
         except (ValueError, RecursionError) as error:
             raise InputError(f"{place} is not JSON ({error}). Write one object a line.") from error
         if not isinstance(record, dict):
             raise InputError(f"{place} is not a JSON object. Write one object a line.")
-        yield place, record
+        yield number, record
