@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import os
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -16,6 +17,7 @@ from kgbuild.errors import ModelError
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
 
 _NAME, _VERSION = "en_core_web_sm", "3.8.0"
 _SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
@@ -24,6 +26,18 @@ _REMEDY = (
     f"Connect to the internet and run this again, or install {_NAME} {_VERSION} "
     f"(python -m spacy download {_NAME}), or set {_SETTING} to a folder that holds it."
 )
+
+
+def parse(texts: Sequence[str]) -> list["Doc"]:
+    """Tag and parse texts that are one sentence each."""
+    pipeline = load_pipeline()
+    return list(pipeline.pipe(_one_sentence(pipeline.make_doc(text)) for text in texts))
+
+
+def _one_sentence(doc: "Doc") -> "Doc":
+    for token in doc[1:]:
+        token.is_sent_start = False
+    return doc
 
 
 @cache
