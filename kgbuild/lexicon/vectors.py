@@ -61,7 +61,8 @@ def _word_vector(word: str) -> NDArray[np.float32]:
         return np.asarray(weights @ vectors[pieces])
     weights[0] *= FIRST_PIECE_WEIGHT
     vector = np.asarray(weights @ vectors[pieces])
-    return vector / np.float32(max(np.linalg.norm(vector), 1e-12))
+    vector /= max(float(np.linalg.norm(vector)), 1e-12)
+    return vector
 
 
 @cache

@@ -1,14 +1,11 @@
 """Sentence embeddings from all-MiniLM-L6-v2, which is fetched once."""
 
-import os
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-
-from kgbuild.errors import ModelError
 
 _REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 WIDTH = 384
