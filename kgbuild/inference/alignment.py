@@ -1,0 +1,87 @@
+"""The alignment classifier: should two candidates of one process have the same role?"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from kgbuild.inference.program import NONE, Indices, Links, Mask
+from kgbuild.inference.similarity import FEATURES, Table
+from kgbuild.roles.spans import Context
+
+_TRAINING_PAIRS = 200_000
+_BLOCK_ROWS = 256
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class LabelledCandidates:
+    """The candidates of one process, with the sentence and the true label of each."""
+
+    contexts: Sequence[Context]
+    sentences: Indices
+    labels: Indices
+
+
+@dataclass(frozen=True, slots=True)
+class Aligner:
+    """A logistic regression over the features of `kgbuild.inference.similarity`."""
+
+    weights: dict[str, float]
+    bias: float
+
+    @classmethod
+    def train(
+        cls, processes: Sequence[LabelledCandidates], features: Sequence[str] = tuple(FEATURES)
+    ) -> Self:
+        """Learn from pairs in different sentences, which align if they have the same role."""
+        from sklearn.linear_model import LogisticRegression
+
+        values, aligned = labelled_pairs(processes, features)
+        if aligned.all() or not aligned.any():
+            return cls({}, 0.0)
+        fitted = LogisticRegression(max_iter=300).fit(values.astype(float), aligned)
+        weights = dict(zip(features, fitted.coef_[0].round(4).tolist(), strict=True))
+        return cls(weights, round(float(fitted.intercept_[0]), 4))
+
+    def links(self, contexts: Sequence[Context], sentences: Indices, top: int | None) -> Links:
+        """Link each candidate to its ``top`` best alignments in other sentences, or to all."""
+        blocks = []
+        for rows, table in self._blocks(contexts):
+            table[sentences[rows, None] == sentences] = 0
+            if top is not None and top < len(contexts):
+                targets = np.argpartition(-table, top, axis=1)[:, :top]
+            else:
+                targets = np.broadcast_to(np.arange(len(contexts)), table.shape)
+            weights = np.take_along_axis(table, targets, axis=1)
+            blocks.append((np.repeat(rows, targets.shape[1]), targets.flatten(), weights.ravel()))
+        sources, targets, weights = map(np.concatenate, zip(*blocks, strict=True))
+        return Links(sources, targets, weights.astype(float)).where(weights > 0)
+
+    def _blocks(self, contexts: Sequence[Context]) -> Iterator[tuple[Indices, Table]]:
+        """Score a few rows at a time, so that memory grows with the candidates, not the pairs."""
+        comparisons = [(FEATURES[name](contexts), w) for name, w in self.weights.items()]
+        for first in range(0, len(contexts), _BLOCK_ROWS):
+            rows = np.arange(first, min(first + _BLOCK_ROWS, len(contexts)))
+            logits = np.full((len(rows), len(contexts)), self.bias, np.float32)
+            for compare, weight in comparisons:
+                logits += weight * compare(rows)
+            yield rows, (1 + np.tanh(logits / 2)) / 2
+
+
+def labelled_pairs(
+    processes: Sequence[LabelledCandidates], features: Sequence[str]
+) -> tuple[Table, Mask]:
+    """Give the features of pairs and whether each aligns. Large processes give a sample."""
+    random = np.random.default_rng(0)
+    pairs = sum(len(process.labels) ** 2 for process in processes)
+    share = _TRAINING_PAIRS // max(len(processes), 1) if pairs > _TRAINING_PAIRS else pairs
+    values, aligned = [np.zeros((0, len(features)), np.float32)], [np.zeros(0, bool)]
+    for process in processes:
+        labels, sentences = process.labels, process.sentences
+        rows = random.permutation(len(labels))[: max(1, share // len(labels))]
+        apart = sentences[rows, None] != sentences
+        tables = [FEATURES[name](process.contexts)(rows)[apart] for name in features]
+        values.append(np.column_stack(tables))
+        aligned.append(((labels[rows, None] == labels) & (labels != NONE))[apart])
+    return np.concatenate(values), np.concatenate(aligned)

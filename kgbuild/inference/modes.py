@@ -1,0 +1,11 @@
+"""How much a candidate's label may depend on other candidates."""
+
+from enum import StrEnum
+
+
+class Inference(StrEnum):
+    """Not at all, on those of its sentence, or on those of every sentence about its process."""
+
+    NONE = "none"
+    WITHIN = "within"
+    CROSS = "cross"
