@@ -29,3 +29,12 @@ def split_sentences(paragraph: str) -> Iterator[str]:
         start = boundary.end() + 1
     if start < len(text):
         yield text[start:]
+
+
+def letters_and_digits(text: str) -> str:
+    """Reduce text to what stays the same across readers and editions.
+
+    >>> letters_and_digits("Ice, at 0 °C")
+    'iceat0c'
+    """
+    return "".join(filter(str.isalnum, text)).lower()

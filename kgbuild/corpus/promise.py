@@ -1,0 +1,45 @@
+"""A guess, from a sentence's words alone, at whether parsing it would find a role."""
+
+import json
+import math
+from collections.abc import Sequence
+from functools import cache
+
+from kgbuild.corpus.naming import Naming
+from kgbuild.resources import DATA
+
+WEIGHTS = DATA / "model" / "promise.json"
+
+
+def cues(words: Sequence[str], naming: Naming) -> set[str]:
+    """Describe a sentence by the words around the name, and leave the name itself out."""
+    before = ["^", "^", *words[: naming.first]]
+    after = [*words[naming.last + 1 :], "$", "$"]
+    form = naming.form
+    return {
+        "bias",
+        f"form {form}",
+        f"length {min(len(words) // 8, 6)}",
+        f"{form} before {before[-1]}",
+        f"{form} after {after[0]}",
+        f"before {before[-2]} {before[-1]}",
+        f"after {after[0]} {after[1]}",
+        f"around {before[-1]} {after[0]}",
+        f"ending before {before[-1][-2:]}",
+        f"ending after {after[0][-3:]}",
+        *(f"near {word}" for word in [*before[-4:], *after[:4]]),
+        *before,
+        *after,
+    }
+
+
+@cache
+def _weights() -> dict[str, float]:
+    return dict(json.loads(WEIGHTS.read_text("utf-8")))
+
+
+def promise(words: Sequence[str], naming: Naming) -> float:
+    """Give the probability that the sentence states a role of the process."""
+    weights = _weights()
+    logit = math.fsum(weights.get(cue, 0.0) for cue in cues(words, naming))
+    return round(1 / (1 + math.exp(-logit)), 3)

@@ -1,0 +1,60 @@
+"""The spans of a sentence that could fill a role."""
+
+from dataclasses import dataclass
+
+from kgbuild.corpus.words import word_list
+from kgbuild.roles.anchor import Anchor
+from kgbuild.roles.folding import NOUNS, FoldedTree
+
+_MODIFIERS = frozenset({"compound", "amod", "nmod"})
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """A stretch of words with its head."""
+
+    head: int
+    words: range
+
+
+def find_phrases(tree: FoldedTree, anchor: Anchor) -> list[Phrase]:
+    """Propose every verb and logical argument, and the nouns that a parser may have misplaced."""
+    return [
+        Phrase(word, _extent(tree, word))
+        for word in range(len(tree))
+        if word not in anchor.words and _can_head(tree, anchor, word)
+    ]
+
+
+def given_phrase(tree: FoldedTree, start: int, end: int) -> Phrase:
+    """Read a stretch of characters as a phrase."""
+    words = tree.covering(start, end)
+    return Phrase(tree.head_of(words), words)
+
+
+def _can_head(tree: FoldedTree, anchor: Anchor, word: int) -> bool:
+    if not any(map(str.isalpha, tree.lower[word])) or tree.lower[word] in word_list("function"):
+        return False
+    if word == anchor.head:
+        return True
+    if tree.deps[word] in _MODIFIERS:
+        return tree.heads[word] in anchor.aliases and tree.classes[word] in NOUNS
+    if tree.classes[word] == "VERB":
+        return tree.lemmas[word] not in word_list("empty-verbs")
+    if tree.classes[word] in NOUNS or tree.deps[word] in {"pobj", "dobj", "conj", "appos"}:
+        return tree.classes[word] != "PRON"
+    return bool(tree.arguments[word]) and tree.classes[word] != "PRON"
+
+
+def _extent(tree: FoldedTree, head: int) -> range:
+    """Take a verb with its particle, or a noun with the modifiers before it."""
+    if tree.classes[head] == "VERB":
+        return range(head, head + 1 + (tree.child(head, "prt") == head + 1))
+    first = head
+    while first and first - 1 <= tree.heads[first - 1] <= head:
+        word = first - 1
+        hyphenated = "-" in tree.lower[word : word + 2] and tree.ends[word] == tree.starts[first]
+        if tree.deps[word] not in _MODIFIERS and not hyphenated:
+            break
+        first = word
+    return range(first + (tree.lower[first] == "-"), head + 1)

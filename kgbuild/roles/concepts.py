@@ -1,0 +1,106 @@
+"""A phrase as a short concept ("water vapor") or as an action's lemma ("break down")."""
+
+import re
+from functools import lru_cache
+
+from kgbuild.corpus.names import verb_of
+from kgbuild.corpus.words import word_list
+from kgbuild.lexicon import wordnet
+from kgbuild.roles.candidates import Phrase
+from kgbuild.roles.folding import FoldedTree
+
+LONGEST_CONCEPT = 3
+_WORD = re.compile(r"[^\W_][\w+′'’-]*")
+_SIGN = re.compile(r"[+−–-](?=[\s),.;]|$)")
+_PARTICLES = frozenset({"down", "up", "apart", "off", "out", "away"})
+
+
+def concept(tree: FoldedTree, phrase: Phrase) -> str:
+    """Give the noun concept that a phrase names, or nothing if it is empty or no noun."""
+    if tree.classes[phrase.head] == "VERB" and tree.tags[phrase.head] != "VBG":
+        word = tree.lower[phrase.head]
+        if tree.deps[phrase.head] not in {"pobj", "dobj", "conj"} or not wordnet.base_form(
+            word, "n"
+        ):
+            return ""
+    start, end = tree.starts[phrase.words[0]], tree.ends[phrase.head]
+    if sign := _SIGN.match(tree.text, end):  # the tokeniser parts an ion from its charge
+        end = sign.end()
+    return short_concept(tree.text[start:end], opens_sentence=start == 0)
+
+
+@lru_cache(maxsize=50_000)
+def short_concept(text: str, *, opens_sentence: bool = False) -> str:
+    """Cut a noun phrase down to its singular head and the modifiers that classify it.
+
+    >>> short_concept("several new daughter cells")
+    'daughter cell'
+    """
+    words = text.split()
+    if not words or not _WORD.fullmatch(words[-1]):
+        return ""
+    words = [_cased(word, opens_sentence and not i) for i, word in enumerate(words)]
+    words[-1] = singular(words[-1])
+    kept = words[-1:]
+    for word in reversed(words[-LONGEST_CONCEPT:-1]):
+        if not is_term(" ".join([word, *kept])) and not _classifies(word):
+            break
+        kept.insert(0, word)
+    label = " ".join(kept)
+    if kept[-1] in word_list("empty-nouns") and not (len(kept) > 1 and is_term(label)):
+        return ""
+    return label if len(label) > 1 and label not in word_list("function") else ""
+
+
+def is_term(label: str) -> bool:
+    """Tell whether the dictionary knows a label as one noun."""
+    return bool(wordnet.senses(label, "n"))
+
+
+def singular(word: str) -> str:
+    """Give a noun's singular, also of acronyms (mRNAs) and of words no dictionary has."""
+    if word[1:] != word[1:].lower():
+        return re.sub(r"(?<=[A-Z]{2})s$", "", word)
+    if not word.islower():
+        return word
+    if base := wordnet.base_form(word, "n"):
+        return base
+    return re.sub(r"(?<=\w{2}[^siu])s$", "", re.sub(r"(?<=\w{2})ies$", "y", word))
+
+
+def action(tree: FoldedTree, phrase: Phrase) -> str:
+    """Give the verb that a phrase states, or nothing if it is empty or no event."""
+    head = phrase.head
+    word = tree.lower[head]
+    if tree.classes[head] == "VERB":
+        verb = tree.lemmas[head] if wordnet.senses(tree.lemmas[head], "v") else ""
+        verb = verb or wordnet.base_form(word, "v") or _regular_lemma(tree.lemmas[head], word)
+    else:
+        verb = verb_of(word)
+    particle = tree.child(head, "prt")
+    if particle is not None and tree.lower[particle] in _PARTICLES:
+        verb = f"{verb} {tree.lower[particle]}"
+    known = verb.replace(" ", "").isalpha() and len(verb) > 1
+    return verb if known and verb not in word_list("empty-verbs") else ""
+
+
+def _regular_lemma(guess: str, word: str) -> str:
+    """The lemmatiser drops the e of verbs that it does not know: "phosphorylat"."""
+    return re.sub(r"(at|iz|yz)(?:ed|ing|es)?$", r"\1e", guess if guess != word else word)
+
+
+def _cased(word: str, first: bool) -> str:
+    """Keep the capitals of formulas, acronyms and unknown names, and no others."""
+    if word[1:] != word[1:].lower() or len(word) < 3 or not word.replace("-", "").isalpha():
+        return word
+    known = any(wordnet.base_form(word, pos) for pos in "nav")
+    return word.lower() if first or known else word
+
+
+def _classifies(modifier: str) -> bool:
+    return (
+        bool(_WORD.fullmatch(modifier))
+        and not modifier[0].isdigit()
+        and modifier.lower() not in word_list("empty-modifiers")
+        and modifier.lower() not in word_list("function")
+    )

@@ -1,0 +1,121 @@
+"""A parse as plain lists, with lists, appositions and prepositions folded into single edges."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from kgbuild.corpus.words import word_list
+from kgbuild.syntax.arguments import Argument
+from kgbuild.syntax.tree import Tree
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+NOUNS = frozenset({"NOUN", "PROPN"})
+_EXAMPLES = frozenset({"such as", "like", "including"})
+_NAMING_VERBS = frozenset({"call", "know", "term", "name", "refer"})
+
+
+class FoldedTree:
+    """The words of a sentence, each with a governor and a relation to it.
+
+    The object of a preposition hangs from the preposition's own head, under the preposition's
+    name. A word that only repeats another's place (a later list member, an apposition, an
+    example, the X of "a molecule of X") has that word as its ``stand_in``.
+    """
+
+    def __init__(self, doc: "Doc", arguments: Iterable[Argument]) -> None:
+        plain = Tree.from_doc(doc)
+        self.text = doc.text
+        self.lower, self.tags, self.classes = plain.words, plain.tags, plain.pos
+        self.deps, self.heads, self.children = plain.deps, plain.heads, plain.children
+        self.lemmas = [lemma.lower() for lemma in plain.lemmas]
+        self.starts: list[int] = doc.to_array("IDX").tolist()
+        self.ends: list[int] = (doc.to_array("IDX") + doc.to_array("LENGTH")).tolist()
+        self.arguments: list[list[Argument]] = [[] for _ in self.lower]
+        """For each word, the predicates of which it is an argument."""
+        for argument in arguments:
+            self.arguments[argument.head].append(argument)
+        edges = [self._edge(word) for word in range(len(self.lower))]
+        self.governors = [governor for governor, _ in edges]
+        self.relations = [relation for _, relation in edges]
+        self.links = [self._link(word) for word in range(len(self.lower))]
+        """How each word repeats its governor's place, or empty if it has its own."""
+
+    def __len__(self) -> int:
+        return len(self.lower)
+
+    def child(self, word: int, *deps: str) -> int | None:
+        """Give a word's first dependent with one of those relations."""
+        return next((child for child in self.children[word] if self.deps[child] in deps), None)
+
+    def stand_in(self, word: int) -> int:
+        """Give the word whose place in the sentence this one shares; often itself."""
+        while self.links[word]:
+            word = self.governors[word]
+        return word
+
+    def ancestry(self, word: int) -> list[int]:
+        """List a word and its governors, up to the root."""
+        line = [word]
+        while self.governors[line[-1]] != line[-1]:
+            line.append(self.governors[line[-1]])
+        return line
+
+    def path(self, source: int, target: int) -> tuple[list[int], int, list[int]]:
+        """Give the words climbed from the source, the highest word, and the words descended."""
+        up, down = self.ancestry(source), self.ancestry(target)
+        top = up[-1]
+        while up and down and up[-1] == down[-1]:
+            top = up.pop()
+            down.pop()
+        return up, top, down[::-1]
+
+    def covering(self, start: int, end: int) -> range:
+        """Give the words that a stretch of characters touches, or else the nearest word."""
+        inside = [w for w in range(len(self)) if self.starts[w] < end and self.ends[w] > start]
+        inside = inside or [min(range(len(self)), key=lambda w: abs(self.starts[w] - start))]
+        return range(inside[0], inside[-1] + 1)
+
+    def head_of(self, words: range) -> int:
+        """Give the highest content word of a stretch."""
+        content = [w for w in words if self.classes[w] not in {"ADP", "PUNCT", "DET", "PART"}]
+        return min(content or words, key=lambda word: (len(self.ancestry(word)), word))
+
+    def _edge(self, word: int) -> tuple[int, str]:
+        dep, head = self.deps[word], self.heads[word]
+        if dep in {"pobj", "pcomp"} and self.heads[head] != head:
+            preposition = self.lower[head]
+            if head and self.lower[head - 1] in {"such", "due", "because"}:
+                preposition = f"{self.lower[head - 1]} {preposition}"
+            while self.deps[head] == "conj" and self.heads[self.heads[head]] != self.heads[head]:
+                head = self.heads[head]
+            if self.heads[head] != head:
+                return self.heads[head], "agent" if self.deps[head] == "agent" else preposition
+        if dep in {"advcl", "relcl", "ccomp", "acl", "xcomp"}:
+            opener = next((c for c in self.children[word] if self._opens_clause(c)), None)
+            if opener is not None:
+                return head, f"{dep} {self.lower[opener]}"
+            if self.tags[word] in {"VBG", "VBN"}:
+                return head, f"{dep} {self.tags[word]}"
+        return head, dep
+
+    def _opens_clause(self, word: int) -> bool:
+        if self.deps[word] in {"prep", "agent"}:
+            return any(self.lower[child] == "which" for child in self.children[word])
+        return self.deps[word] == "mark" or self.tags[word] in {"WRB", "TO"}
+
+    def _link(self, word: int) -> str:
+        relation, governor = self.relations[word], self.governors[word]
+        if governor == word:
+            return ""
+        if relation in {"conj", "appos"}:
+            return relation
+        if relation in _EXAMPLES:
+            return "example" if self.classes[governor] in NOUNS else ""
+        if relation == "of" and self.lemmas[governor] in word_list("transparent-nouns"):
+            return "through"
+        reduced = self.deps[governor] in {"acl", "relcl"} and self.lemmas[governor] in _NAMING_VERBS
+        if reduced and relation in {"oprd", "as", "dobj"}:
+            self.governors[word], self.relations[word] = self.heads[governor], "called"
+            return "called"
+        return ""

@@ -1,0 +1,76 @@
+"""A parsed sentence with its process located: the input of both training and scoring."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from kgbuild.lexicon.vectors import embed
+from kgbuild.role import Role
+from kgbuild.roles.anchor import Anchor, find_anchor
+from kgbuild.roles.candidates import Phrase, find_phrases, given_phrase
+from kgbuild.roles.features import Features
+from kgbuild.roles.folding import FoldedTree
+from kgbuild.roles.network import Examples
+from kgbuild.roles.spans import Sentence
+from kgbuild.syntax.arguments import find_arguments
+from kgbuild.syntax.nominals import nominal_arguments
+from kgbuild.syntax.pipeline import parse
+
+_CHUNK = 512
+_DIMENSIONS = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A sentence, its parse and where it names its process."""
+
+    sentence: Sentence
+    tree: FoldedTree
+    anchor: Anchor
+
+    def phrases(self) -> list[Phrase]:
+        """Give the sentence's own spans as phrases, or else propose some."""
+        if self.sentence.spans is None:
+            return find_phrases(self.tree, self.anchor)
+        return [given_phrase(self.tree, span.start, span.end) for span in self.sentence.spans]
+
+    def labelled_phrases(self) -> list[tuple[Phrase, Role]]:
+        """Pair phrases with their roles; in a complete sentence, every phrase we would propose."""
+        roles = [span.role for span in self.sentence.spans or ()]
+        given = list(zip(self.phrases(), roles, strict=True))
+        if not self.sentence.complete:
+            return given
+        proposed = find_phrases(self.tree, self.anchor)
+        heads = {phrase.head for phrase in proposed}
+        marked = {
+            phrase.head if phrase.head in heads else phrase.words[-1]: role
+            for phrase, role in given
+        }
+        return [(phrase, marked.get(phrase.head, Role.NONE)) for phrase in proposed]
+
+    def examples(self, phrases: Sequence[Phrase]) -> Examples:
+        """Describe phrases for the network."""
+        features = Features(self.tree, self.anchor)
+        words = [word for phrase in phrases for word in features.neighbours(phrase)]
+        name, *_ = vectors = embed([self.sentence.process, *words])
+        triples = vectors[1:].reshape(len(phrases), 3, len(name))
+        leading = triples[:, :, :_DIMENSIONS].reshape(len(phrases), 3 * _DIMENSIONS)
+        rows = 2 * np.hstack([leading, triples @ name])
+        return Examples([features.of(phrase) for phrase in phrases], rows)
+
+
+def read_sentences(sentences: Sequence[Sentence]) -> Iterator[Reading]:
+    """Parse sentences a chunk at a time, each distinct text of a chunk once."""
+    remaining = iter(sentences)
+    while chunk := list(islice(remaining, _CHUNK)):
+        texts = list(dict.fromkeys(sentence.text for sentence in chunk))
+        docs = parse(texts)
+        trees = {
+            text: FoldedTree(doc, [*arguments, *nominal_arguments(doc)])
+            for text, doc, arguments in zip(texts, docs, find_arguments(docs), strict=True)
+        }
+        for sentence in chunk:
+            tree = trees[sentence.text]
+            yield Reading(sentence, tree, find_anchor(tree, sentence.process))
