@@ -22,22 +22,31 @@ if TYPE_CHECKING:
 _NAME, _VERSION = "en_core_web_sm", "3.8.0"
 _SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 _SETTING = "KGBUILD_SPACY_MODEL"
+_BATCH = 96  # sentences; with many more, their vectors outgrow the processor's cache
 _REMEDY = (
     f"Connect to the internet and run this again, or install {_NAME} {_VERSION} "
     f"(python -m spacy download {_NAME}), or set {_SETTING} to a folder that holds it."
 )
 
 
-def parse(texts: Sequence[str]) -> list["Doc"]:
-    """Tag and parse texts that are one sentence each."""
+def parse(texts: Sequence[str | Sequence[str]]) -> list["Doc"]:
+    """Tag and parse sentences, each a text or a list of tokens.
+
+    A sentence's parse is the same, to the bit, whichever others come with it.
+    """
     pipeline = load_pipeline()
-    return list(pipeline.pipe(_one_sentence(pipeline.make_doc(text)) for text in texts))
+    docs = (_one_sentence(pipeline, text) for text in texts)
+    return list(pipeline.pipe(docs, batch_size=_BATCH))
 
 
-def _one_sentence(doc: "Doc") -> "Doc":
-    for token in doc[1:]:
-        token.is_sent_start = False
-    return doc
+def _one_sentence(pipeline: "Language", text: str | Sequence[str]) -> "Doc":
+    import numpy as np
+    from spacy.tokens import Doc
+
+    doc = pipeline.make_doc(text) if isinstance(text, str) else Doc(pipeline.vocab, list(text))
+    starts = np.full(len(doc), -1)
+    starts[:1] = 1
+    return doc.from_array(["SENT_START"], starts.astype(np.uint64))
 
 
 @cache
@@ -45,11 +54,15 @@ def load_pipeline() -> "Language":
     """Load the tagger, lemmatiser and parser, once a process."""
     import spacy
 
+    from kgbuild.syntax.tuning import speed_up
+
     location = locate_pipeline()
     try:
-        return spacy.load(location, exclude=["ner", "senter"])
+        pipeline = spacy.load(location, exclude=["ner", "senter"])
     except (OSError, ValueError) as error:
         raise ModelError(f"Cannot load the spaCy pipeline {location}. {_REMEDY}") from error
+    speed_up(pipeline)
+    return pipeline
 
 
 def locate_pipeline() -> str:
