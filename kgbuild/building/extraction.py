@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from msgspec import msgpack
@@ -48,11 +48,9 @@ class Extraction:
         self, processes: Sequence[Process], documents: Mapping[str, Reading]
     ) -> tuple[list[Profile], dict[str, int]]:
         """Give each process's profile, and the number of sentences that it was learnt from."""
-        chosen = self._choose(processes, self._mentions(processes, documents))
-        sentences = [
-            [Sentence(m.process, m.text) for m in msgpack.decode(mentions, type=list[Mention])]
-            for mentions in chosen
-        ]
+        selections = self._choose(processes, self._mentions(processes, documents))
+        chosen = [msgpack.encode(selection.chosen) for selection in selections]
+        sentences = [[Sentence(m.process, m.text) for m in s.chosen] for s in selections]
         scored = self._score(sentences)
         keys = [
             self._key("profile", p, m, self.inference)
@@ -64,9 +62,13 @@ class Extraction:
             own = [self.cache[key] for key in scored[i]]
             return processes[i], chosen[i], own, self.model, self.inference
 
-        profiles = self._compute("Inferring roles", tasks.profile, keys, costs, arguments)
-        counts = {p.label: len(own) for p, own in zip(processes, sentences, strict=True)}
-        return [msgpack.decode(profile, type=Profile) for profile in profiles], counts
+        encoded = self._compute("Inferring roles", tasks.profile, keys, costs, arguments)
+        # Recognition uses the whole shortlist, which changes more often than what is parsed.
+        profiles = [
+            replace(msgpack.decode(profile, type=Profile), sentences=selection.shortlisted)
+            for profile, selection in zip(encoded, selections, strict=True)
+        ]
+        return profiles, {p.label: len(own) for p, own in zip(processes, sentences, strict=True)}
 
     def _mentions(
         self, processes: Sequence[Process], documents: Mapping[str, Reading]
@@ -88,12 +90,13 @@ class Extraction:
 
     def _choose(
         self, processes: Sequence[Process], mentions: Mapping[str, list[Mention]]
-    ) -> list[bytes]:
+    ) -> list[tasks.Selection]:
         encoded = [msgpack.encode(mentions.get(process.label, [])) for process in processes]
         keys = [key_of(fingerprint(), "chosen", own) for own in encoded]
         costs = [len(own) * _CHOOSE_BYTE for own in encoded]
         stage = "Choosing sentences"
-        return list(self._compute(stage, tasks.choose, keys, costs, lambda i: (encoded[i],)))
+        selections = self._compute(stage, tasks.choose, keys, costs, lambda i: (encoded[i],))
+        return [msgpack.decode(selection, type=tasks.Selection) for selection in selections]
 
     def _score(self, sentences: Sequence[Sequence[Sentence]]) -> list[list[str]]:
         """Give each sentence's key in the cache. Processes that share a text share its parse."""

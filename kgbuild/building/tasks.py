@@ -7,7 +7,7 @@ import gzip
 import io
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from msgspec import json, msgpack
@@ -49,6 +49,14 @@ class Text:
     def passages(self) -> Iterator[Passage]:
         with gzip.open(io.BytesIO(self.compressed)) as lines:
             yield from map(json.Decoder(Passage).decode, lines)
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """A process's best sentences, and those among them that are worth parsing."""
+
+    shortlisted: tuple[Mention, ...]
+    chosen: tuple[Mention, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +121,8 @@ def choose(mentions: bytes) -> bytes:
     from kgbuild.corpus import selection
 
     shortlisted = selection.shortlist(msgpack.decode(mentions, type=list[Mention]))
-    return msgpack.encode(selection.choose(shortlisted))
+    plain = tuple(replace(mention, topic="") for mention in shortlisted)
+    return msgpack.encode(Selection(plain, tuple(selection.choose(shortlisted))))
 
 
 def score(sentences: Sequence[Sentence], model: ModelFiles) -> list[bytes]:
