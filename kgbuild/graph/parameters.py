@@ -27,13 +27,18 @@ _NUMBERS = {"integer": r"[+-]?[0-9]+", "number": r"[+-]?[0-9]*\.?[0-9]+(?:[eE][+
 _CLAUSES = ("SELECT", "BY", "WHERE", "HAVING", "{")
 
 
+def tokens(query: str) -> list[str]:
+    """Split a query, keeping each string, IRI and comment whole."""
+    return _TOKEN.findall(query)
+
+
 def declared(query: str) -> list[str]:
     """Name a query's parameters: its variables that start with an underscore.
 
     >>> declared('SELECT * { ?x ?y ?_name, "?_not" } LIMIT ?_most_integer')
     ['name', 'most']
     """
-    found = map(_PARAMETER.fullmatch, _TOKEN.findall(query) if "_" in query else ())
+    found = map(_PARAMETER.fullmatch, tokens(query))
     return list(dict.fromkeys(match[1] for match in found if match))
 
 

@@ -58,6 +58,10 @@ class StoreReader:
         self.path = path.absolute()
         self._generation: Generation | None = None
 
+    def close(self) -> None:
+        """Let go of the generation last given."""
+        self._generation = None
+
     def current(self) -> Generation:
         """Give the newest generation. Keep it for as long as you read from it."""
         missing = None

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from hashlib import blake2b
 from urllib.parse import quote
 
 from kgbuild.corpus.process import Mention, Process
 from kgbuild.graph.documents import Document, file_name, public_paths
-from kgbuild.graph.vocabulary import DEFAULT_BASE, WORDNET, checked_base, digest, iri, slug
+from kgbuild.graph.formats import printable
+from kgbuild.graph.vocabulary import DEFAULT_BASE, WORDNET, checked_base, iri
 from kgbuild.knowledge.profile import Evidence, Fact, Filler, Profile
 
 _Triple = tuple[str, str, str]
-# XML cannot hold these, and a terminal would obey some of them.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
 def describe(
@@ -39,7 +39,7 @@ class _Nodes:
         cited |= {mention.document for profile in profiles for mention in profile.sentences}
         unlisted = cited - {document.key for document in self.documents}
         documents = [*self.documents, *(Document(key, 0) for key in unlisted)]
-        self.paths = {key: _clean(path) for key, path in public_paths(documents).items()}
+        self.paths = {key: printable(path) for key, path in public_paths(documents).items()}
         processes = {profile.process.label for profile in profiles}
         for document in documents:
             yield from self.document(document)
@@ -55,7 +55,7 @@ class _Nodes:
         yield from self.shared()
 
     def node(self, kind: str, *labels: str) -> str:
-        return f"<{self.base}{kind}/{'.'.join(map(_slug, labels))}>"
+        return f"<{self.base}{kind}/{'.'.join(map(slug, labels))}>"
 
     def document_node(self, key: str) -> str:
         return f"<{self.base}document/{quote(self.paths[key], safe='')}>"
@@ -120,7 +120,7 @@ class _Nodes:
     def sentence(self, mention: Mention) -> str:
         key = mention.document, mention.locator, mention.text
         if key not in self.sentences:
-            name = digest(self.paths[mention.document], *map(_clean, key[1:]))
+            name = digest(self.paths[mention.document], *map(printable, key[1:]))
             self.sentences[key] = f"<{self.base}sentence/{name}>"
         return self.sentences[key]
 
@@ -152,17 +152,25 @@ def _term(name: str) -> str:
 
 
 @cache
-def _slug(label: str) -> str:
-    return slug(_clean(label))
+def slug(label: str) -> str:
+    """Turn a label into the end of an IRI. Different labels give different slugs.
+
+    >>> slug("water vapor"), slug("water-vapor"), slug("CO₂")
+    ('water-vapor', 'water_vapor', 'CO%E2%82%82')
+    """
+    escaped = re.sub(
+        r"[._~]", lambda mark: f"%{ord(mark[0]):02X}", quote(printable(label), safe=" ")
+    )
+    return escaped.replace("-", "_").replace(" ", "-")
 
 
-def _clean(text: str) -> str:
-    """Put one space for each unprintable character, so that offsets still hold."""
-    return _UNPRINTABLE.sub(" ", text)
+def digest(*parts: str) -> str:
+    """Name a node by its content."""
+    return blake2b("\0".join(parts).encode(), digest_size=8).hexdigest()
 
 
 def _string(text: str) -> str:
-    return '"' + _clean(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return '"' + printable(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def _integer(number: int) -> str:

@@ -1,8 +1,6 @@
-"""The namespaces of the graph, and the IRIs of its nodes."""
+"""The namespaces of the graph."""
 
-import re
-from hashlib import blake2b
-from urllib.parse import quote
+from functools import cache
 
 from pyoxigraph import NamedNode
 
@@ -10,6 +8,8 @@ from kgbuild.errors import InputError
 
 PK = "https://w3id.org/kgbuild/ontology#"
 DEFAULT_BASE = "https://w3id.org/kgbuild/data/"
+DEFAULT_GRAPH = "https://w3id.org/kgbuild/graph"
+"""The named graph that a push replaces, unless the user names another."""
 WORDNET = "http://wordnet-rdf.princeton.edu/wn30/"
 PREFIXES = {
     "pk": PK,
@@ -36,6 +36,12 @@ def iri(name: str) -> str:
     return PREFIXES[prefix] + local
 
 
+@cache
+def term(name: str) -> NamedNode:
+    """Give the node of a prefixed name."""
+    return NamedNode(iri(name))
+
+
 def checked_iri(text: str) -> str:
     """Give the text back if it is an absolute IRI."""
     try:
@@ -53,18 +59,3 @@ def checked_base(base: str) -> str:
     'https://example.org/science/'
     """
     return checked_iri(base if base.endswith(("/", "#", ":")) else f"{base}/")
-
-
-def slug(label: str) -> str:
-    """Turn a label into the end of an IRI. Different labels give different slugs.
-
-    >>> slug("water vapor"), slug("water-vapor"), slug("CO₂")
-    ('water-vapor', 'water_vapor', 'CO%E2%82%82')
-    """
-    escaped = re.sub(r"[._~]", lambda mark: f"%{ord(mark[0]):02X}", quote(label, safe=" "))
-    return escaped.replace("-", "_").replace(" ", "-")
-
-
-def digest(*parts: str) -> str:
-    """Name a node by its content."""
-    return blake2b("\0".join(parts).encode(), digest_size=8).hexdigest()

@@ -1,0 +1,77 @@
+"""Reading an RDF file, or a table of facts, as triples for the store."""
+
+import re
+from pathlib import Path
+
+from pyoxigraph import RdfFormat
+
+from kgbuild.errors import InputError
+from kgbuild.files import read_text
+from kgbuild.graph.pool import QueryPool
+from kgbuild.graph.requests import QueryStoppedError
+from kgbuild.graph.triples import describe, digest
+
+LARGEST_FILE = 1 << 30
+_XML = re.compile(r"\s*<(?:\?xml|!|[\w:]*RDF\s)")
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\]\s*\Z')
+_TABLE = re.compile(r"""(?i)["']?process["']?\s*[,;\t]""")
+_BLANK = re.compile(rb"^_:\S+|(?<=> )_:[^\s\"]+(?= \.$)")
+_OWN_BLANK = re.compile(rb"_:k[0-9a-f]{16}n[0-9]+")
+
+
+def read_triples(path: Path, pool: QueryPool) -> set[bytes]:
+    """Give a file's triples as N-Triples lines. Those of named graphs join the rest."""
+    if path.is_file() and path.stat().st_size > LARGEST_FILE:
+        raise InputError(f"{path} is over {LARGEST_FILE >> 30} GB. Load it in parts.")
+    text = read_text(path)
+    if path.suffix.lower() in (".csv", ".tsv") or _TABLE.match(text):
+        from kgbuild.graph.fact_table import read_facts
+
+        triples = describe(read_facts(text, str(path)))
+    else:
+        triples = _parse(text, path, pool)
+    if not triples:
+        raise InputError(f"{path} is empty: it holds no triples. Check that it is the right file.")
+    return triples
+
+
+def _parse(text: str, path: Path, pool: QueryPool) -> set[bytes]:
+    syntax = _syntax(text, path)
+    if syntax == RdfFormat.RDF_XML:  # it is decoded, whatever encoding it declares
+        text = re.sub(r"\A\s*<\?xml[^>]*>", "", text)
+    name = "Turtle" if syntax == RdfFormat.TRIG else syntax.name
+    try:
+        data = b"".join(pool.parse(text, syntax.media_type))
+    except InputError as error:
+        raise InputError(f"{path} is not valid {name}: {error}. Nothing was loaded.") from error
+    except QueryStoppedError as error:
+        raise InputError(
+            f"{path} nests or expands too far to be read as {name}. Save it as N-Triples."
+        ) from error
+    if b")>> .\n" in data:
+        raise InputError(
+            f"{path} has RDF-star triple terms, which rdflib cannot read. Remove them."
+        )
+    lines = data.splitlines(keepends=True)
+    return _name_blank_nodes(lines, digest(text)) if b"_:" in data else set(lines)
+
+
+def _syntax(text: str, path: Path) -> RdfFormat:
+    """Go by the content, since a file's suffix is often wrong. TriG includes Turtle."""
+    if _XML.match(text):
+        return RdfFormat.RDF_XML
+    if _JSON.match(text):
+        return RdfFormat.JSON_LD
+    return RdfFormat.N_QUADS if path.suffix.lower() == ".nq" else RdfFormat.TRIG
+
+
+def _name_blank_nodes(lines: list[bytes], file: str) -> set[bytes]:
+    """Name blank nodes after their file: loading it twice adds nothing, and exports stay alike."""
+    names: dict[bytes, bytes] = {}
+
+    def rename(match: re.Match[bytes]) -> bytes:
+        if _OWN_BLANK.fullmatch(match[0]):
+            return match[0]
+        return names.setdefault(match[0], f"_:k{file}n{len(names)}".encode())
+
+    return {_BLANK.sub(rename, line) if b"_:" in line else line for line in lines}

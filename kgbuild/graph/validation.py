@@ -1,0 +1,36 @@
+"""Checking a graph against the SHACL shapes."""
+
+from dataclasses import dataclass
+
+import pyshacl
+from rdflib import SH, Graph
+
+from kgbuild.graph.store import Generation
+from kgbuild.resources import ONTOLOGY
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Violation:
+    """A node that breaks a shape."""
+
+    node: str
+    path: str
+    """The property at fault, if it is one."""
+    message: str
+
+
+def validate(generation: Generation) -> list[Violation]:
+    """Give what is wrong with a graph. A sound one gives nothing."""
+    data = Graph().parse(generation.triples, format="ox-ntriples")
+    shapes = Graph().parse(ONTOLOGY / "shapes.ttl")
+    _, report, _ = pyshacl.validate(data, shacl_graph=shapes, inference="none", inplace=True)
+    return sorted(
+        {
+            Violation(
+                str(report.value(result, SH.focusNode)),
+                str(report.value(result, SH.resultPath) or ""),
+                str(report.value(result, SH.resultMessage) or ""),
+            )
+            for result in report.objects(None, SH.result)
+        }
+    )
