@@ -8,20 +8,28 @@ from pathlib import Path
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from kgbuild.corpus.names import normal_words
+from kgbuild.corpus.names import normal_words, verb_forms
 from kgbuild.corpus.naming import find_namings
 from kgbuild.corpus.promise import WEIGHTS, cues
+from kgbuild.role import Role
 from kgbuild.roles.spans import Sentence
 
 
 def train_promise(sentences: Sequence[Sentence]) -> None:
-    """Fit the share of the first three roles that a sentence states."""
+    """Fit how much a sentence says of its process."""
     named = [(s, namings[0]) for s in sentences if (namings := find_namings(s.text, s.process))]
     rows = [cues(normal_words(sentence.text), naming) for sentence, naming in named]
     counts = Counter(cue for row in rows for cue in row)
-    shares = [min(len({span.role for span in s.spans or ()}), 3) / 3 for s, _ in named]
+    shares = [_worth(sentence) for sentence, _ in named]
     kept = [{cue: 1.0 for cue in row if counts[cue] >= 5} for row in rows]
     write_logistic_weights(WEIGHTS, kept, shares, strength=0.1)
+
+
+def _worth(sentence: Sentence) -> float:
+    """Count the roles stated, the rarer ones for more, and the process's own verb for nothing."""
+    own = verb_forms(sentence.process)
+    roles = {s.role for s in sentence.spans or () if sentence.text[s.start : s.end] not in own}
+    return min(1.0, sum(0.25 if role in (Role.UNDERGOER, Role.ACTION) else 0.4 for role in roles))
 
 
 def write_logistic_weights(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from kgbuild.corpus.names import normal_words
+from kgbuild.corpus.names import name_key, normal_words
 from kgbuild.corpus.naming import Form, NameIndex, Naming, find_anaphor, surety
 from kgbuild.corpus.passage import Passage
 from kgbuild.corpus.process import Mention, Process
@@ -19,7 +19,8 @@ _SHORT_NAME_REACH = 40
 """For how many passages after "nuclear fission" a bare "fission" still means it."""
 _COMMON_NOUN = 12
 """A noun that WordNet's corpus has more often (change, effect) is too vague as a short name."""
-_TOPIC_WORDS = 24
+_TOPIC_WORDS = 20
+_DEFINITION_PROMISE = 0.4
 _QUESTION = re.compile(r"\?\W*$")
 _INTRODUCES = frozenset({"called", "as", "termed", "named"})
 
@@ -29,47 +30,75 @@ class MentionFinder:
 
     def __init__(self, processes: Sequence[Process]) -> None:
         self._index = NameIndex(processes)
+        self._by_key = {name_key(process.label): process.label for process in reversed(processes)}
 
     def find(self, passages: Iterable[Passage], document: str) -> Iterator[Mention]:
         """Yield a mention for each sentence and each process that it speaks of."""
         last_named: dict[str, int] = {}
         for number, passage in enumerate(passages):
-            subjects: list[str] = []
-            previous: list[str] = []
-            for text in split_sentences(passage.text):
-                words = normal_words(text) if len(text) <= _LONGEST_IN_CHARACTERS else []
-                namings: dict[str, Naming] = {}
-                for naming in sorted(self._index.find(words), key=surety):
-                    since = number - last_named.get(naming.process, -_SHORT_NAME_REACH - 1)
-                    if naming.form is Form.NAME or naming.form is Form.SHORT:
-                        if naming.form is Form.SHORT and not _can_shorten(
-                            words[naming.last], since
-                        ):
-                            continue
-                        last_named[naming.process] = number
-                    namings.setdefault(naming.process, naming)
-                for process in subjects:
-                    if anaphor := find_anaphor(text, process):
-                        namings.setdefault(process, anaphor)
-                subjects = _subjects(words, namings.values())
+            found = set()
+            if self._index.may_occur(passage.text):
+                for mention in self._in_passage(passage, document, number, last_named):
+                    found.add(mention.process)
+                    yield mention
+            stated = passage.process and self._by_key.get(name_key(passage.process))
+            if stated and stated not in found:
+                yield from _definition(stated, passage, document)
+
+    def _in_passage(
+        self, passage: Passage, document: str, number: int, last_named: dict[str, int]
+    ) -> Iterator[Mention]:
+        subject = previous = ""
+        for text in split_sentences(passage.text):
+            anaphor = find_anaphor(text, subject) if subject else None
+            subject = ""
+            if len(text) <= _LONGEST_IN_CHARACTERS and (anaphor or self._index.may_occur(text)):
+                words = normal_words(text)
+                namings = self._namings(words, number, last_named)
+                if anaphor:
+                    namings.setdefault(anaphor.process, anaphor)
+                subject = _subject(words, namings.values())
                 if namings and _is_statement(text, words):
-                    topic = _topic([*normal_words(passage.locator), *words, *previous])
+                    topic = _topic(passage.locator, words, previous)
                     for process, naming in namings.items():
                         worth = promise(words, naming)
                         yield Mention(process, text, document, passage.locator, worth, topic)
-                previous = words
+            previous = text[-_LONGEST_IN_CHARACTERS:]
+
+    def _namings(
+        self, words: Sequence[str], number: int, last_named: dict[str, int]
+    ) -> dict[str, Naming]:
+        """Give each process's surest naming, and note the passage of those named by a noun."""
+        namings: dict[str, Naming] = {}
+        for naming in sorted(self._index.find(words), key=surety):
+            if naming.form is Form.SHORT:
+                since = number - last_named.get(naming.process, -_SHORT_NAME_REACH - 1)
+                if since > _SHORT_NAME_REACH or _is_common(words[naming.last]):
+                    continue
+            if naming.form is not Form.VERB:
+                last_named[naming.process] = number
+            namings.setdefault(naming.process, naming)
+        return namings
 
 
-def _can_shorten(word: str, passages_since_name: int) -> bool:
-    noun = wordnet.base_form(word, "n") or word
-    return passages_since_name <= _SHORT_NAME_REACH and wordnet.tag_count(noun, "n") <= _COMMON_NOUN
+def _definition(process: str, passage: Passage, document: str) -> Iterator[Mention]:
+    """Take a passage that the source files under a process to open with its definition."""
+    text = next(split_sentences(passage.text), "")
+    words = normal_words(text) if len(text) <= _LONGEST_IN_CHARACTERS else []
+    if _is_statement(text, words):
+        topic = _topic(passage.locator, words, "")
+        yield Mention(process, text, document, passage.locator, _DEFINITION_PROMISE, topic)
+
+
+def _is_common(word: str) -> bool:
+    return wordnet.tag_count(wordnet.base_form(word, "n") or word, "n") > _COMMON_NOUN
 
 
 def _is_statement(text: str, words: Sequence[str]) -> bool:
     return SHORTEST_SENTENCE <= len(words) <= LONGEST_SENTENCE and not _QUESTION.search(text)
 
 
-def _subjects(words: Sequence[str], namings: Iterable[Naming]) -> list[str]:
+def _subject(words: Sequence[str], namings: Iterable[Naming]) -> str:
     """Give the process that the next sentence can call "it": one that opens or is introduced."""
     nouns = [naming for naming in namings if naming.form is not Form.VERB]
     opening = [
@@ -78,9 +107,11 @@ def _subjects(words: Sequence[str], namings: Iterable[Naming]) -> list[str]:
         if n.first <= 3 and word_list("function").union(["process"]).issuperset(words[: n.first])
     ]
     introduced = [n for n in nouns if n.first and words[n.first - 1] in _INTRODUCES]
-    return [naming.process for naming in (opening or introduced)[:1]]
+    return next((naming.process for naming in opening + introduced), "")
 
 
-def _topic(words: Sequence[str]) -> str:
-    content = (word for word in words if len(word) > 2 and word not in word_list("function"))
-    return " ".join(list(dict.fromkeys(filter(str.isalpha, content)))[:_TOPIC_WORDS])
+def _topic(locator: str, words: Sequence[str], previous: str) -> str:
+    function = word_list("function")
+    around = dict.fromkeys([*normal_words(locator)[:5], *words, *normal_words(previous)])
+    content = [word for word in around if len(word) > 2 and word not in function and word.isalpha()]
+    return " ".join(content[:_TOPIC_WORDS])

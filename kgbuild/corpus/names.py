@@ -4,8 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
-from os.path import commonprefix
+from functools import cache, lru_cache
 
 from kgbuild.corpus.process import Process
 from kgbuild.corpus.words import word_list
@@ -38,7 +37,7 @@ def normal_words(text: str) -> list[str]:
     return [spelling(word) for word in WORD.findall(text)]
 
 
-@cache
+@lru_cache(maxsize=200_000)
 def spelling(word: str) -> str:
     """Give a word in the form in which names are compared."""
     return _BRITISH.sub(r"\1z", unicodedata.normalize("NFKC", word).lower())
@@ -55,8 +54,8 @@ def verb_of(word: str) -> str:
         if verb:
             return verb
     if noun and _DERIVED.search(noun):
-        shared = {v: len(commonprefix([v, noun])) for v in wordnet.derivations(noun, "n", "v")}
-        verbs = [v for v in shared if shared[v] >= min(len(v) - 2, 4) and v.isalpha()]
+        related = wordnet.derivations(noun, "n", "v")
+        verbs = [v for v in related if v.isalpha() and noun.startswith(v[: min(len(v) - 2, 4)])]
         if verbs:
             return spelling(min(verbs, key=lambda v: (v == noun, -wordnet.tag_count(v, "v"), v)))
     for ending, replacement in _VERB_ENDINGS:
@@ -81,7 +80,10 @@ def noun_forms(name: str) -> set[tuple[str, ...]]:
     *modifiers, head = normal_words(name) or [""]
     singular = wordnet.base_form(head, "n") or head
     heads = {head, singular, f"{singular}s", *wordnet.inflections(singular, "n")}
-    return {(*modifiers, form) for form in heads}
+    forms = {(*modifiers, form) for form in heads}
+    if len(modifiers) > 1 and singular in ("process", "theory"):  # "continental drift theory"
+        forms |= noun_forms(" ".join(modifiers))
+    return forms
 
 
 def verb_forms(name: str) -> set[str]:

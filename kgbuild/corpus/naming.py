@@ -1,6 +1,7 @@
 """Where a sentence names a process, found by its words alone."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ _ANAPHOR = re.compile(
     r"|^(?P<pronoun>It(?! (?:is|was) \w+ (?:that|to)\b)|This(?= [a-z]+s\b)))(?= |,)"
 )
 _VERB_REACH = 4
+_LOWER_WORDS = bytes(c if bytes([c]).isalnum() else ord(" ") for c in range(256)).lower()
 
 
 class Form(StrEnum):
@@ -60,12 +62,22 @@ class NameIndex:
             partners = {form[0] for word in modifiers[-1:] for form in noun_forms(word)}
             for verb in verb_forms(process.label):
                 self._verbs[verb].append((partners, process.label))
-        self.last_words = frozenset([*self._names, *self._verbs])
+        self._last_words = frozenset([*self._names, *self._verbs])
+        self._triggers = frozenset(
+            part
+            for word in self._last_words
+            for written in (word, word.replace("iz", "is").replace("yz", "ys"))
+            for part in _ascii_words(written)
+        )
+
+    def may_occur(self, text: str) -> bool:
+        """Rule out most text several times faster than splitting it into words."""
+        return not self._triggers.isdisjoint(_ascii_words(text))
 
     def find(self, words: Sequence[str]) -> Iterator[Naming]:
         """Yield each place where normal words may name a process; the longest name wins."""
         for last, word in enumerate(words):
-            if word in self.last_words:
+            if word in self._last_words:
                 yield from self._ending_at(words, last)
 
     def _ending_at(self, words: Sequence[str], last: int) -> list[Naming]:
@@ -87,6 +99,11 @@ class NameIndex:
             if not partners or not partners.isdisjoint(nearby):
                 found.append(Naming(process, Form.VERB, last, last))
         return found
+
+
+def _ascii_words(text: str) -> list[bytes]:
+    plain = unicodedata.normalize("NFKC", text).encode("ascii", "replace")
+    return plain.translate(_LOWER_WORDS).split()
 
 
 def _is_unmodified(words: Sequence[str], index: int) -> bool:

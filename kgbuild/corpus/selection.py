@@ -10,7 +10,7 @@ from kgbuild.corpus.sentences import letters_and_digits
 SHORTLIST = 200
 PARSED = 60
 ALWAYS_PARSED = 15
-LEAST_PROMISE = 0.3
+LEAST_PROMISE = 0.12
 
 
 def shortlist(mentions: Iterable[Mention]) -> list[Mention]:
@@ -26,7 +26,7 @@ def shortlist(mentions: Iterable[Mention]) -> list[Mention]:
 
 def choose(shortlisted: Sequence[Mention]) -> list[Mention]:
     """Choose, from one process's shortlist, the sentences in its main sense worth parsing."""
-    best = main_sense(_best(shortlisted))[:PARSED]
+    best = _best(main_sense(_best(shortlisted)))[:PARSED]
     return best[:ALWAYS_PARSED] + [m for m in best[ALWAYS_PARSED:] if m.promise >= LEAST_PROMISE]
 
 

@@ -53,4 +53,4 @@ class Profile:
     process: Process
     facts: tuple[Fact, ...]
     sentences: tuple[Mention, ...] = ()
-    """The sentences that describe it best, with or without a fact, for recognition."""
+    """The sentences that name it, in any sense and with or without a fact, for recognition."""

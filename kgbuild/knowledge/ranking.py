@@ -13,7 +13,6 @@ from kgbuild.roles.spans import ScoredSentence, Span
 LEAST_CONFIDENCE = 0.3
 TYPICAL_CONFIDENCE = 0.8
 MOST_FILLERS, MOST_TYPICAL = 10, 5
-DESCRIBING_SENTENCES = 30
 
 
 def build_profile(
@@ -31,7 +30,7 @@ def build_profile(
         kept = [pair for pair in ranked if pair[1].role is role and pair[0] >= LEAST_CONFIDENCE]
         for rank, (sureness, claim) in enumerate(kept[:MOST_FILLERS], start=1):
             facts.append(_fact(claim, rank, min(round(sureness, 2), 0.99)))
-    return Profile(process, tuple(facts), tuple(mentions[:DESCRIBING_SENTENCES]))
+    return Profile(process, tuple(facts))
 
 
 def _fact(claim: Claim, rank: int, sureness: float) -> Fact:

@@ -42,7 +42,7 @@ def find_anchor(tree: FoldedTree, process: str) -> Anchor:
         w
         for n, words in zip(namings, covered, strict=True)
         if n.form is not Form.VERB
-        for w in words[-1:]
+        for w in words
     ]
     narrowed = before >= 0 and tree.deps[before] in {"amod", "compound"}
     return Anchor(

@@ -75,10 +75,9 @@ class RoleClassifier:
         candidates = []
         for index, (phrase, scores) in enumerate(zip(phrases, rows, strict=True)):
             if sentence.spans is not None:
-                start, end, group = sentence.spans[index].start, sentence.spans[index].end, index
+                start, end = sentence.spans[index].start, sentence.spans[index].end
             elif scores := _asserted(reading, phrase, scores):
                 start, end = tree.starts[phrase.words[0]], tree.ends[phrase.words[-1]]
-                group = tree.stand_in(phrase.head)
             else:
                 continue
             candidates.append(
@@ -86,7 +85,7 @@ class RoleClassifier:
                     start,
                     end,
                     tuple(round(score, 4) for score in scores),
-                    group,
+                    tree.stand_in(phrase.head),
                     concept(tree, phrase),
                     action(tree, phrase),
                     describe(tree, reading.anchor, phrase),

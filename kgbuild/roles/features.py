@@ -1,6 +1,7 @@
 """The role classifier's features: the four groups of Louvan et al. (2016), section 3.3."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 from kgbuild.corpus.names import verb_of
 from kgbuild.corpus.words import word_list
@@ -122,7 +123,7 @@ class Features:
             f"reaches {steps[-1:]} {reached} {min(len(steps), 3)}",
             f"edge {tree.relations[place]} {self.lemmas[tree.governors[place]]} {steps[-1:]}",
             *(f"step {step}" for step in steps),
-            *(f"pair {a} {b}" for a, b in zip(steps, steps[1:], strict=False)),
+            *(f"pair {a} {b}" for a, b in pairwise(steps)),
             *(f"via {self.lemmas[w]}" for w in inner),
             *(
                 f"via {c}"

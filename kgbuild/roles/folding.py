@@ -77,9 +77,10 @@ class FoldedTree:
         return range(inside[0], inside[-1] + 1)
 
     def head_of(self, words: range) -> int:
-        """Give the highest content word of a stretch."""
+        """Give the content word that governs most of a stretch."""
         content = [w for w in words if self.classes[w] not in {"ADP", "PUNCT", "DET", "PART"}]
-        return min(content or words, key=lambda word: (len(self.ancestry(word)), word))
+        lines = [self.ancestry(word) for word in words]
+        return max(content or words, key=lambda w: (sum(w in line for line in lines), w))
 
     def _edge(self, word: int) -> tuple[int, str]:
         dep, head = self.deps[word], self.heads[word]

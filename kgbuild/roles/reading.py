@@ -10,6 +10,7 @@ from kgbuild.lexicon.vectors import embed
 from kgbuild.role import Role
 from kgbuild.roles.anchor import Anchor, find_anchor
 from kgbuild.roles.candidates import Phrase, find_phrases, given_phrase
+from kgbuild.roles.extent import extent_features
 from kgbuild.roles.features import Features
 from kgbuild.roles.folding import FoldedTree
 from kgbuild.roles.network import Examples
@@ -58,7 +59,12 @@ class Reading:
         triples = vectors[1:].reshape(len(phrases), 3, len(name))
         leading = triples[:, :, :_DIMENSIONS].reshape(len(phrases), 3 * _DIMENSIONS)
         rows = 2 * np.hstack([leading, triples @ name])
-        return Examples([features.of(phrase) for phrase in phrases], rows)
+        named = [features.of(phrase) for phrase in phrases]
+        if self.sentence.spans is not None and not self.sentence.complete:
+            # Where the caller chose a span's ends, they say something of its role.
+            for row, phrase in zip(named, phrases, strict=True):
+                row += extent_features(self.tree, self.anchor, phrase)
+        return Examples(named, rows)
 
 
 def read_sentences(sentences: Sequence[Sentence]) -> Iterator[Reading]:
