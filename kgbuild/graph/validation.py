@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import pyshacl
-from rdflib import SH, Graph
+from rdflib import SH, Graph, URIRef
 
 from kgbuild.graph.store import Generation
 from kgbuild.resources import ONTOLOGY
@@ -21,16 +21,19 @@ class Violation:
 
 def validate(generation: Generation) -> list[Violation]:
     """Give what is wrong with a graph. A sound one gives nothing."""
-    data = Graph().parse(generation.triples, format="ox-ntriples")
     shapes = Graph().parse(ONTOLOGY / "shapes.ttl")
-    _, report, _ = pyshacl.validate(data, shacl_graph=shapes, inference="none", inplace=True)
+    _, report, _ = pyshacl.validate(generation.store, shacl_graph=shapes, inplace=True)
     return sorted(
         {
             Violation(
                 str(report.value(result, SH.focusNode)),
-                str(report.value(result, SH.resultPath) or ""),
+                _property(report.value(result, SH.resultPath)),
                 str(report.value(result, SH.resultMessage) or ""),
             )
             for result in report.objects(None, SH.result)
         }
     )
+
+
+def _property(path: object) -> str:
+    return str(path) if isinstance(path, URIRef) else ""
