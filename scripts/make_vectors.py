@@ -21,7 +21,7 @@ from sklearn.preprocessing import normalize
 
 from kgbuild.lexicon import vectors, wordnet
 from kgbuild.lexicon.tables import select
-from kgbuild.recognition.encoder import Encoder
+from kgbuild.recognition.encoder import EXACT, Encoder
 
 ADDED_WORDS = 11_000
 FITTING_WORDS = 24_000
@@ -68,7 +68,7 @@ def fit_pieces(
 
 
 def main(corpora: Path) -> None:
-    encoder = Encoder()
+    encoder = Encoder(EXACT)
     ids = encoder.tokenizer.get_vocab()
     tokens = sorted(filter(re.compile("(##)?[a-z0-9]+").fullmatch, ids), key=ids.__getitem__)
     pieces = [token for token in tokens if token.startswith("##")]

@@ -1,0 +1,83 @@
+"""What recognition reads from a graph, once: its processes, their sentences, and the fillers."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from pyoxigraph import Literal, NamedNode, Store
+
+from kgbuild.corpus.names import name_key, normal_words
+from kgbuild.graph.vocabulary import term
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Entry:
+    """A process that a description may be about."""
+
+    label: str
+    iri: str | None = None
+    """None for an option that the graph lacks."""
+    alternatives: tuple[str, ...] = ()
+    sentences: tuple[str, ...] = ()
+
+
+class Catalogue:
+    """A graph's processes in order of label, and the names of its fillers."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        labels, others = self._values("skos:prefLabel"), self._values("skos:altLabel")
+        texts, described = self._values("pk:text"), self._values("pk:describedBy")
+        self.entries = sorted(
+            (
+                Entry(
+                    min(labels[node]),
+                    node,
+                    tuple(sorted(others[node])),
+                    tuple(sorted({text for quote in described[node] for text in texts[quote]})),
+                )
+                for node in self._instances("pk:Process")
+                if labels[node]
+            ),
+            key=lambda entry: (entry.label, entry.iri),
+        )
+        broader = self._values("skos:broader")
+        self.fillers: dict[str, set[str]] = defaultdict(set)
+        """The preferred labels of the fillers that go by each lower-case name."""
+        self.narrower: dict[str, set[str]] = defaultdict(set)
+        """The preferred labels of the fillers in each class."""
+        for node in self._instances("pk:Filler"):
+            for name in labels[node] + others[node]:
+                self.fillers[name.lower()].update(labels[node])
+            for name in (name for above in broader[node] for name in labels[above]):
+                self.narrower[name.lower()].update(labels[node])
+        self._named: dict[str, Entry] = {}
+        for key, entry in self._keys():
+            self._named.setdefault(key, entry)
+
+    def find(self, name: str) -> Entry | None:
+        """Give the process that goes by a name, or by a variant of it."""
+        words = normal_words(name)
+        bare = " ".join(words[1:] if words[:1] in (["a"], ["an"], ["the"], ["to"]) else words)
+        return next(
+            filter(None, map(self._named.get, (" ".join(words), bare, name_key(bare)))), None
+        )
+
+    def _keys(self) -> Iterator[tuple[str, Entry]]:
+        """Exact labels come first, so that "dispersal" and "dispersion" stay apart."""
+        names = [(entry.label, entry) for entry in self.entries]
+        names += [(name, entry) for entry in self.entries for name in entry.alternatives]
+        yield from ((" ".join(normal_words(name)), entry) for name, entry in names)
+        yield from ((name_key(name), entry) for name, entry in names)
+
+    def _instances(self, kind: str) -> Iterable[str]:
+        quads = self._store.quads_for_pattern(None, term("rdf:type"), term(kind))
+        return [quad.subject.value for quad in quads if isinstance(quad.subject, NamedNode)]
+
+    def _values(self, predicate: str) -> dict[str, list[str]]:
+        values = defaultdict(list)
+        for quad in self._store.quads_for_pattern(None, term(predicate), None):
+            subject, value = quad.subject, quad.object
+            if isinstance(subject, NamedNode) and isinstance(value, NamedNode | Literal):
+                values[subject.value].append(value.value)
+        return values

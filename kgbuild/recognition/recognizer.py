@@ -1,0 +1,124 @@
+"""Recognising a process from a description that need not name it."""
+
+import threading
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, partial
+
+import numpy as np
+from pyoxigraph import NamedNode
+
+from kgbuild.corpus.names import LONGEST_NAME
+from kgbuild.errors import InputError, StoreError
+from kgbuild.graph.profiles import read_profile
+from kgbuild.graph.store import Generation
+from kgbuild.recognition.catalogue import Catalogue, Entry
+from kgbuild.recognition.encoder import Encoder
+from kgbuild.recognition.results import Guess, Recognition
+from kgbuild.recognition.role_scores import match_roles
+from kgbuild.recognition.signals import Gauge, Question
+from kgbuild.recognition.weights import PARTS, Weights, weigh
+
+LONGEST_DESCRIPTION = 5000
+MOST_OPTIONS = 1000
+SHORTLIST = 12
+_SENTENCES_SHOWN = 2
+_PROFILES_HELD = 1024
+
+
+class Recognizer:
+    """Ranks the processes of one state of a graph. Keep it: it learns the graph as it is used."""
+
+    def __init__(self, generation: Generation, weights: Weights | None = None) -> None:
+        self._generation = generation
+        self._weights = weights or Weights.load()
+        self._lock = threading.Lock()
+        self._profile = lru_cache(_PROFILES_HELD)(partial(read_profile, generation.store))
+
+    def recognize(
+        self, description: str, options: Sequence[str] | None = None, limit: int = 10
+    ) -> Recognition:
+        """Rank all the options, or else the graph's ``limit`` likeliest processes."""
+        check_question(description, options or ())
+        if limit < 1:
+            raise InputError(f"The limit is {limit}. Ask for at least one process.")
+        with self._lock:
+            question = self._gauge.read(" ".join(description.split()))
+            if options:
+                entries = [self._catalogue.find(option) or Entry(option) for option in options]
+            else:
+                entries = self._gauge.shortlist(
+                    question, self._weights.quick, max(limit, SHORTLIST)
+                )
+            names = options or [entry.label for entry in entries]
+            ranking, fits = self._rank(question, entries, names, len(options or ()) or limit)
+        return Recognition(description, ranking, fits, question.sparql)
+
+    def _rank(
+        self, question: Question, entries: list[Entry], names: Sequence[str], limit: int
+    ) -> tuple[tuple[Guess, ...], bool]:
+        signals, weights = self._gauge.close(question, entries), self._weights.close
+        parts = {
+            part: weigh(signals, {name: weights.get(name, 0) for name in members})
+            for part, members in PARTS.items()
+        }
+        scores = weigh(signals, weights)
+        beliefs = np.exp(scores - scores.max())
+        order = sorted(range(len(entries)), key=lambda n: (-round(scores[n], 9), names[n]))[:limit]
+        ranking = tuple(
+            self._guess(
+                question,
+                entries[n],
+                names[n],
+                float(beliefs[n] / beliefs.sum()),
+                {part: round(float(own[n] - own.mean()), 2) + 0 for part, own in parts.items()},
+            )
+            for n in order
+        )
+        fit = weigh(signals, self._weights.fit)[order[0]]
+        return ranking, bool(question.terms and fit >= self._weights.least_fit)
+
+    def _guess(
+        self, question: Question, entry: Entry, name: str, score: float, parts: dict[str, float]
+    ) -> Guess:
+        if entry.iri is None:
+            return Guess(name, round(score, 4), None, parts=parts)
+        scored = entry.iri in question.roles
+        return Guess(
+            name,
+            round(score, 4),
+            entry.label,
+            entry.iri,
+            match_roles(question.links, self._profile(NamedNode(entry.iri))) if scored else (),
+            self._gauge.nearest_sentences(question, entry, _SENTENCES_SHOWN),
+            parts,
+        )
+
+    @cached_property
+    def _catalogue(self) -> Catalogue:
+        catalogue = Catalogue(self._generation.store)
+        if not catalogue.entries:
+            raise StoreError("The graph has no processes. Add some with `kgbuild build`.")
+        return catalogue
+
+    @cached_property
+    def _gauge(self) -> Gauge:
+        return Gauge(self._generation.store, self._catalogue, Encoder())
+
+
+def check_question(description: str, options: Sequence[str]) -> None:
+    """Refuse a description or options that cannot be used."""
+    if not any(map(str.isalnum, description)):
+        raise InputError('The description has no words. Give one, such as "ice turns to water".')
+    if len(description) > LONGEST_DESCRIPTION:
+        raise InputError(
+            f"The description has {len(description):,} characters. "
+            f"Shorten it to a few sentences, and at most {LONGEST_DESCRIPTION:,} characters."
+        )
+    if isinstance(options, str) or len(options) > MOST_OPTIONS:
+        raise InputError(f"Give the options as a list of at most {MOST_OPTIONS:,} names.")
+    for option in options:
+        if not option.strip() or len(option) > LONGEST_NAME:
+            raise InputError(
+                f"The option {option[:40]!r} is not a name. "
+                f"Give a word or phrase of at most {LONGEST_NAME} characters."
+            )

@@ -1,0 +1,51 @@
+"""How much each signal counts. scripts/train_recognition.py learns this."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kgbuild.resources import DATA
+
+Signals = dict[str, NDArray[np.float64]]
+"""For each signal, its value for each of some processes."""
+
+WEIGHTS = DATA / "recognition" / "weights.json"
+PARTS = {
+    "roles": ("same role", "any role", "reversed role"),
+    "direction": ("same side", "other side", "same order", "other order"),
+    "meaning": ("best sentence", "best ten sentences", "typical sentences"),
+    "wording": ("shared words",),
+    "name": ("name meaning", "name neighbour", "name in part", "name in full"),
+    "prior": ("sentences", "few sentences", "names a process"),
+}
+"""The signals in the groups by which an answer is explained."""
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    """Two linear models of a process's log-odds, and one of whether the best fits at all."""
+
+    quick: dict[str, float]
+    """For choosing a shortlist from the whole graph."""
+    close: dict[str, float]
+    """For ranking a shortlist, or the options."""
+    fit: dict[str, float]
+    least_fit: float
+
+    @classmethod
+    def load(cls, path: Path = WEIGHTS) -> Self:
+        """Read weights, by default those that ship."""
+        return cls(**json.loads(path.read_text(encoding="utf-8")))
+
+    def save(self, path: Path = WEIGHTS) -> None:
+        """Write the weights as JSON."""
+        path.write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
+
+
+def weigh(signals: Signals, weights: dict[str, float]) -> NDArray[np.float64]:
+    """Give each process's weighted sum of signals."""
+    return np.asarray(np.sum([signals[name] * weight for name, weight in weights.items()], axis=0))
