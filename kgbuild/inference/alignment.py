@@ -1,17 +1,17 @@
 """The alignment classifier: should two candidates of one process have the same role?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from kgbuild.inference.program import NONE, Indices, Links, Mask
-from kgbuild.inference.similarity import FEATURES, Table
+from kgbuild.inference.pool import Pool
+from kgbuild.inference.program import NONE, Indices, Links, Mask, Table
+from kgbuild.inference.similarity import FEATURES
 from kgbuild.roles.spans import Context
 
 _TRAINING_PAIRS = 200_000
-_BLOCK_ROWS = 256
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -44,29 +44,27 @@ class Aligner:
         weights = dict(zip(features, fitted.coef_[0].round(4).tolist(), strict=True))
         return cls(weights, round(float(fitted.intercept_[0]), 4))
 
-    def links(self, contexts: Sequence[Context], sentences: Indices, top: int | None) -> Links:
+    def links(self, pool: Pool, top: int | None) -> Links:
         """Link each candidate to its ``top`` best alignments in other sentences, or to all."""
-        blocks = []
-        for rows, table in self._blocks(contexts):
-            table[sentences[rows, None] == sentences] = 0
-            if top is not None and top < len(contexts):
-                targets = np.argpartition(-table, top, axis=1)[:, :top]
-            else:
-                targets = np.broadcast_to(np.arange(len(contexts)), table.shape)
-            weights = np.take_along_axis(table, targets, axis=1)
-            blocks.append((np.repeat(rows, targets.shape[1]), targets.flatten(), weights.ravel()))
-        sources, targets, weights = map(np.concatenate, zip(*blocks, strict=True))
-        return Links(sources, targets, weights.astype(float)).where(weights > 0)
+        count = len(pool.contexts)
+        comparisons = [(FEATURES[name](pool.contexts), w) for name, w in self.weights.items()]
 
-    def _blocks(self, contexts: Sequence[Context]) -> Iterator[tuple[Indices, Table]]:
-        """Score a few rows at a time, so that memory grows with the candidates, not the pairs."""
-        comparisons = [(FEATURES[name](contexts), w) for name, w in self.weights.items()]
-        for first in range(0, len(contexts), _BLOCK_ROWS):
-            rows = np.arange(first, min(first + _BLOCK_ROWS, len(contexts)))
-            logits = np.full((len(rows), len(contexts)), self.bias, np.float32)
+        def probabilities(rows: Indices) -> Table:
+            logits = np.full((len(rows), count), self.bias, np.float32)
             for compare, weight in comparisons:
                 logits += weight * compare(rows)
-            yield rows, (1 + np.tanh(logits / 2)) / 2
+            return (1 + np.tanh(logits / 2)) / 2
+
+        blocks = []
+        for rows, table in pool.across_sentences(probabilities):
+            if top is not None and top < count:
+                targets = np.argpartition(-table, top, axis=1)[:, :top]
+            else:
+                targets = np.broadcast_to(np.arange(count), table.shape)
+            weights = np.take_along_axis(table, targets, axis=1).ravel().astype(float)
+            links = Links(np.repeat(rows, targets.shape[1]), targets.ravel(), weights)
+            blocks.append(links.where(weights > 0))
+        return Links.join(blocks)
 
 
 def labelled_pairs(

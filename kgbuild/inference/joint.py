@@ -1,30 +1,26 @@
 """Label all the candidates of one process together."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-
-import numpy as np
+from functools import partial
+from itertools import islice
 
 from kgbuild.inference.alignment import Aligner
-from kgbuild.inference.louvan import figure_2
+from kgbuild.inference.consensus import Settings, gather_votes, no_votes
+from kgbuild.inference.louvan import PaperSettings
 from kgbuild.inference.modes import Inference
-from kgbuild.inference.program import NO_LINKS, NONE
-from kgbuild.inference.solver import solve
+from kgbuild.inference.pool import Pool
+from kgbuild.inference.program import NO_LINKS, NONE, Floats, Indices, Program
+from kgbuild.inference.solver import Solution, solve
 from kgbuild.role import LABELS
 from kgbuild.roles.spans import ScoredSentence, Span
 
-
-@dataclass(frozen=True, slots=True)
-class Settings:
-    """What inference weighs."""
-
-    role_weight: float = 0.8
-    top: int | None = 10
+__all__ = ["Labelling", "PaperSettings", "Settings", "infer"]
 
 
 @dataclass(frozen=True, slots=True)
 class Labelling:
-    """The outcome of inference over one process."""
+    """The outcome of inference."""
 
     spans: tuple[tuple[Span, ...], ...]
     """For each sentence, a span for each of its candidates."""
@@ -33,26 +29,39 @@ class Labelling:
 
 
 def infer(
-    sentences: Sequence[ScoredSentence], mode: Inference, aligner: Aligner, settings: Settings
+    sentences: Sequence[ScoredSentence],
+    mode: Inference,
+    aligner: Aligner,
+    settings: Settings | PaperSettings,
 ) -> Labelling:
     """Label the candidates of sentences about one process."""
-    filled = [sentence.candidates for sentence in sentences if sentence.candidates]
-    if not filled:
+    candidates = [candidate for sentence in sentences for candidate in sentence.candidates]
+    if not candidates:
         return Labelling(((),) * len(sentences), True)
-    candidates = [candidate for own in filled for candidate in own]
-    scores = np.array([candidate.scores for candidate in candidates])
-    labels, proved = scores.argmax(axis=1), True
-    if mode != Inference.NONE:
-        owners = np.repeat(np.arange(len(filled)), [len(own) for own in filled])
-        lists = np.array([candidate.group for candidate in candidates])
-        groups = np.unique(owners * (np.ptp(lists) + 1) + lists, return_inverse=True)[1]
-        links = NO_LINKS
-        if mode == Inference.CROSS:
-            links = aligner.links([c.context for c in candidates], owners, settings.top)
-        solution = solve(figure_2(scores, links, owners, groups, settings.role_weight))
-        labels, proved = solution.labels.clip(max=NONE), solution.proved
+    program, probabilities = _state(Pool.of(sentences), Inference(mode), aligner, settings)
+    if mode == Inference.NONE:
+        solution = Solution(program.scores.argmax(axis=1), True)
+    else:
+        solution = solve(program)
+    labels = solution.labels.clip(max=NONE)
+    scores = probabilities(solution.labels)[range(len(labels)), labels].round(4)
     spans = (
-        Span(c.start, c.end, LABELS[k], c.scores[k])
-        for c, k in zip(candidates, labels, strict=True)
+        Span(candidate.start, candidate.end, LABELS[label], score)
+        for candidate, label, score in zip(
+            candidates, labels.tolist(), scores.tolist(), strict=True
+        )
     )
-    return Labelling(tuple(tuple(next(spans) for _ in s.candidates) for s in sentences), proved)
+    by_sentence = (tuple(islice(spans, len(sentence.candidates))) for sentence in sentences)
+    return Labelling(tuple(by_sentence), solution.proved)
+
+
+def _state(
+    pool: Pool, mode: Inference, aligner: Aligner, settings: Settings | PaperSettings
+) -> tuple[Program, Callable[[Indices], Floats]]:
+    """Give the program, and the way from its solution to probabilities."""
+    cross = mode == Inference.CROSS
+    if isinstance(settings, PaperSettings):
+        links = aligner.links(pool, settings.top) if cross else NO_LINKS
+        return settings.program(pool, links), partial(settings.probabilities, pool, links)
+    votes = gather_votes(pool) if cross else no_votes(pool)
+    return settings.program(pool, votes), partial(settings.probabilities, pool, votes)

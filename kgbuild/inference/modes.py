@@ -9,3 +9,10 @@ class Inference(StrEnum):
     NONE = "none"
     WITHIN = "within"
     CROSS = "cross"
+
+
+class Objective(StrEnum):
+    """What inference maximises: kgbuild's own objective, or that of Louvan et al. (2016)."""
+
+    CONSENSUS = "consensus"
+    PAPER = "paper"

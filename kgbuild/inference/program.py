@@ -1,6 +1,7 @@
 """The problem that inference solves: one label a candidate, chosen jointly."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from kgbuild.role import LABELS, ROLES, Role
 
 Floats = NDArray[np.float64]
+Table = NDArray[np.float32]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
@@ -29,10 +31,15 @@ class Links:
 
     def both_ways(self) -> "Links":
         """List each pair from both of its ends."""
+        return Links.join([self, Links(self.targets, self.sources, self.weights)])
+
+    @staticmethod
+    def join(parts: "Sequence[Links]") -> "Links":
+        """Put several lists of pairs end to end."""
         return Links(
-            np.concatenate([self.sources, self.targets]),
-            np.concatenate([self.targets, self.sources]),
-            np.concatenate([self.weights, self.weights]),
+            np.concatenate([part.sources for part in parts]),
+            np.concatenate([part.targets for part in parts]),
+            np.concatenate([part.weights for part in parts]),
         )
 
     def totals(self, kinds: Indices, width: int) -> Floats:

@@ -6,13 +6,11 @@ from itertools import chain
 from operator import attrgetter
 
 import numpy as np
-from numpy.typing import NDArray
 
-from kgbuild.inference.program import Indices
+from kgbuild.inference.program import Indices, Table
 from kgbuild.lexicon import vectors, wordnet
 from kgbuild.roles.spans import Context
 
-Table = NDArray[np.float32]
 Comparison = Callable[[Indices], Table]
 """Compares the candidates at some rows with every candidate."""
 Feature = Callable[[Sequence[Context]], Comparison]

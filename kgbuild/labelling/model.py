@@ -1,63 +1,186 @@
 """A role classifier, an alignment classifier and the settings of inference, as one model."""
 
-import json
-from collections import defaultdict
+import tempfile
+import zlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
+from zipfile import BadZipFile
 
+import msgspec
 import numpy as np
 
+from kgbuild.errors import InputError, ModelError
 from kgbuild.inference.alignment import Aligner, LabelledCandidates
-from kgbuild.inference.joint import Labelling, Settings, infer
-from kgbuild.inference.modes import Inference
+from kgbuild.inference.joint import Labelling, PaperSettings, Settings, infer
+from kgbuild.inference.modes import Inference, Objective
+from kgbuild.inference.similarity import FEATURES
+from kgbuild.labelling.processes import by_process
+from kgbuild.labelling.tuning import HeldOut, can_tune
+from kgbuild.progress import Progress, silent
 from kgbuild.resources import DATA
-from kgbuild.role import LABELS
+from kgbuild.role import LABELS, Role
 from kgbuild.roles.classifier import RoleClassifier
-from kgbuild.roles.spans import ScoredSentence, Sentence
+from kgbuild.roles.context import describe
+from kgbuild.roles.reading import Reading, read_sentences
+from kgbuild.roles.spans import ScoredSentence, Sentence, Span
+
+FORMAT = 1
+_FILE = "model.json"
+_TRAIN = "Train one with `kgbuild train FILE --output DIR`."
 
 
 @dataclass(frozen=True)
 class Model:
+    """Everything that turns sentences into labelled spans."""
+
     classifier: RoleClassifier
     aligner: Aligner
-    settings: Settings
+    settings: Settings | PaperSettings
 
     @classmethod
-    def train(cls, sentences: Sequence[Sentence], settings: Settings | None = None) -> Self:
-        classifier = RoleClassifier.train(sentences)
-        by = defaultdict(list)
-        for i, (sentence, scored) in enumerate(
-            zip(sentences, classifier.score(sentences), strict=True)
-        ):
-            for span, candidate in zip(sentence.spans or (), scored.candidates, strict=True):
-                by[sentence.process].append((candidate.context, i, LABELS.index(span.role)))
-        processes = [
-            LabelledCandidates(
-                [r[0] for r in rows], np.array([r[1] for r in rows]), np.array([r[2] for r in rows])
-            )
-            for rows in by.values()
-        ]
-        return cls(classifier, Aligner.train(processes), settings or Settings())
+    def train(
+        cls,
+        sentences: Sequence[Sentence],
+        settings: Settings | PaperSettings | Objective | None = None,
+        *,
+        progress: Progress = silent,
+    ) -> Self:
+        """Learn from exactly these labelled sentences.
+
+        Settings that are given are kept. Otherwise those of the objective named, or of the default
+        one, are chosen by cross-validation on the same sentences.
+        """
+        labelled = [s for s in sentences if s.spans is not None and s.text.strip()]
+        return cls.fit(parse_all(labelled, progress), settings, progress=progress)
+
+    @classmethod
+    def fit(
+        cls,
+        readings: Sequence[Reading],
+        settings: Settings | PaperSettings | Objective | None = None,
+        *,
+        progress: Progress = silent,
+    ) -> Self:
+        """Do as `train` does, with sentences that are already parsed."""
+        progress("Training", 0, 1)
+        classifier = RoleClassifier.fit(readings)
+        aligner = Aligner.train(labelled_candidates(readings))
+        progress("Training", 1, 1)
+        if not isinstance(settings, Settings | PaperSettings):
+            paper = settings == Objective.PAPER
+            settings = PaperSettings() if paper else Settings()
+            if can_tune(readings):
+                held = HeldOut.of(readings, progress)
+                settings = (
+                    held.tune_paper(aligner, PaperSettings()) if paper else held.tune(aligner)
+                )
+        return cls(classifier, aligner, settings)
 
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        self.classifier.save(folder)
-        record = {"format": 1, "aligner": asdict(self.aligner), "settings": asdict(self.settings)}
-        (folder / "model.json").write_text(json.dumps(record, indent=2) + "\n", "utf-8")
+        """Write the model into a folder, replacing an earlier model and leaving other files."""
+        objective = "paper" if isinstance(self.settings, PaperSettings) else "consensus"
+        record = {"format": FORMAT, objective: self.settings, "aligner": self.aligner}
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            # Written aside first, so that a full disk leaves the earlier model whole.
+            with tempfile.TemporaryDirectory(dir=folder) as scratch:
+                self.classifier.save(Path(scratch))
+                text = msgspec.json.format(msgspec.json.encode(record))
+                Path(scratch, _FILE).write_bytes(text + b"\n")
+                for path in Path(scratch).iterdir():
+                    path.replace(folder / path.name)
+        except OSError as error:
+            raise InputError(
+                f"Cannot write a model to {folder}: {error.strerror}. Choose another folder."
+            ) from error
 
     @classmethod
     def load(cls, folder: Path | None = None) -> Self:
+        """Read the model in a folder, or the one that ships with kgbuild."""
         folder = folder or DATA / "model"
-        record = json.loads((folder / "model.json").read_text("utf-8"))
-        return cls(
-            RoleClassifier.load(folder),
-            Aligner(**record["aligner"]),
-            Settings(**record["settings"]),
-        )
+        if not (folder / _FILE).is_file():
+            raise ModelError(f"{folder} holds no model: it has no {_FILE}. {_TRAIN}")
+        try:
+            text = (folder / _FILE).read_bytes()
+            version = msgspec.json.decode(text, type=_Version).format
+            if version > FORMAT:
+                raise ModelError(
+                    f"The model in {folder} has format {version}, newer than this kgbuild's "
+                    f"{FORMAT}. Upgrade kgbuild, or train the model again."
+                )
+            record = msgspec.json.decode(text, type=_Record)
+            if unknown := record.aligner.weights.keys() - FEATURES.keys():
+                raise ValueError(f"no alignment feature is called {min(unknown)!r}")
+            settings = record.paper or record.consensus
+            return cls(RoleClassifier.load(folder), record.aligner, settings)
+        except (OSError, EOFError, ValueError, KeyError, BadZipFile, zlib.error) as error:
+            raise ModelError(f"The model in {folder} is damaged ({error}). {_TRAIN}") from error
 
     def infer(
         self, sentences: Sequence[ScoredSentence], mode: Inference = Inference.CROSS
     ) -> Labelling:
+        """Label every candidate of scored sentences about one process."""
         return infer(sentences, mode, self.aligner, self.settings)
+
+    def infer_all(
+        self, sentences: Sequence[ScoredSentence], mode: Inference = Inference.CROSS
+    ) -> Labelling:
+        """Label every candidate of scored sentences about any processes."""
+        spans: list[tuple[Span, ...]] = [()] * len(sentences)
+        proved = True
+        for places in by_process([sentence.process for sentence in sentences]):
+            labelling = self.infer([sentences[place] for place in places], mode)
+            proved &= labelling.proved
+            for place, own in zip(places, labelling.spans, strict=True):
+                spans[place] = own
+        return Labelling(tuple(spans), proved)
+
+    def label(self, sentences: Sequence[Sentence], mode: Inference = Inference.CROSS) -> Labelling:
+        """Label exactly the spans that a sentence gives, or else find those that have a role."""
+        unlabelled = [replace(sentence, complete=False) for sentence in sentences]
+        labelling = self.infer_all(self.classifier.score(unlabelled), mode)
+        kept = (
+            tuple(span for span in spans if sentence.spans is not None or span.role != Role.NONE)
+            for sentence, spans in zip(sentences, labelling.spans, strict=True)
+        )
+        return Labelling(tuple(kept), labelling.proved)
+
+
+@dataclass(frozen=True, slots=True)
+class _Version:
+    format: int
+
+
+@dataclass(frozen=True, slots=True)
+class _Record:
+    aligner: Aligner
+    consensus: Settings = field(default_factory=Settings)
+    paper: PaperSettings | None = None
+
+
+def parse_all(sentences: Sequence[Sentence], progress: Progress = silent) -> list[Reading]:
+    """Parse sentences once, for however many models will be fitted to them."""
+    readings = []
+    for reading in read_sentences(sentences):
+        readings.append(reading)
+        progress("Parsing", len(readings), len(sentences))
+    return readings
+
+
+def labelled_candidates(readings: Sequence[Reading]) -> list[LabelledCandidates]:
+    """Give the alignment classifier the listed spans of each process."""
+    listed = [reading for reading in readings if reading.sentence.spans]
+    processes = []
+    for places in by_process([reading.sentence.process for reading in listed]):
+        own = [listed[place] for place in places]
+        roles = [[span.role for span in reading.sentence.spans or ()] for reading in own]
+        processes.append(
+            LabelledCandidates(
+                [describe(r.tree, r.anchor, phrase) for r in own for phrase in r.phrases()],
+                np.repeat(places, list(map(len, roles))),
+                np.array([LABELS.index(role) for row in roles for role in row]),
+            )
+        )
+    return processes
