@@ -1,7 +1,5 @@
 """The table in which a user writes corrections, saved from a text editor or a spreadsheet."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from kgbuild.errors import InputError
-from kgbuild.files import read_text
+from kgbuild.files import parse_rows, read_text
 from kgbuild.role import ROLES, Role
 
 VERSION = 1
@@ -18,12 +16,7 @@ LONGEST_CELL = 200
 MOST_LINES = 10_000
 
 _STAMP = re.compile(r"^\W*(?:kgbuild corrections\W*)?version\W*(\d{1,9})(?:\.\d+)?\W*$", re.I)
-# Titles and comments may hold any separator, so the table's is the one beside a keyword.
-_SEPARATOR = re.compile(
-    r"""^[ "]*(?:correction|process|role|filler|into|notes?|add|reject|merge)[\s"]*?([,;\t|])"""
-    r"""|([,;\t|])[ "]*correction[ "]*$""",
-    re.I | re.M,
-)
+_ROW_IN_CELL = re.compile(r"\n *(?:add|reject|merge) *[,;\t|]", re.I)
 _ROLE_NAMES = {name: role for role in ROLES for name in (role.value, f"{role}s")}
 
 
@@ -82,21 +75,11 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
             )
         if stamp or line.lstrip().startswith("#"):
             lines[number] = ""
-    text = "\n".join(lines)
-    found = _SEPARATOR.search(text)
-    separator = (found[1] or found[2]) if found else ","
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    start = 1
-    try:
-        for row in reader:
-            if any("\n" in cell.strip() and separator in cell for cell in row[: len(COLUMNS)]):
-                raise csv.Error("a quotation mark is never closed")
-            cells = [" ".join(cell.split()) for cell in row]
-            if any(cells) and not cells[0].startswith("#"):
-                yield start, cells
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{path}, line {start}: {error}. Check the quotation marks.") from error
+    for number, row in parse_rows(lines, str(path)):
+        if any(_ROW_IN_CELL.search(cell) for cell in row):
+            raise InputError(f"{path}, line {number}: a quotation mark is not closed. Close it.")
+        if not row[0].startswith("#"):
+            yield number, [" ".join(cell.split()) for cell in row]
 
 
 def _is_header(cells: Sequence[str]) -> bool:
