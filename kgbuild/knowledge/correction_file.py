@@ -16,7 +16,6 @@ LONGEST_CELL = 200
 MOST_LINES = 10_000
 
 _STAMP = re.compile(r"^\W*(?:kgbuild corrections\W*)?version\W*(\d{1,9})(?:\.\d+)?\W*$", re.I)
-_ROW_IN_CELL = re.compile(r"\n *(?:add|reject|merge) *[,;\t|]", re.I)
 _ROLE_NAMES = {name: role for role in ROLES for name in (role.value, f"{role}s")}
 
 
@@ -76,8 +75,6 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         if stamp or line.lstrip().startswith("#"):
             lines[number] = ""
     for number, row in parse_rows(lines, str(path)):
-        if any(_ROW_IN_CELL.search(cell) for cell in row):
-            raise InputError(f"{path}, line {number}: a quotation mark is not closed. Close it.")
         if not row[0].startswith("#"):
             yield number, [" ".join(cell.split()) for cell in row]
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -64,11 +66,11 @@ def test_an_empty_file_holds_no_corrections(tmp_path):
         ("reject", "a process alone, or a fact"),
         ("reject,???", "not a name"),
         ("reject," + "x" * 201, "at most 200"),
-        ('add,melting,enabler,"heat\nreject,boiling', "quotation mark"),
+        ('add,melting,enabler,"heat\nreject,boiling', "never closes"),
     ],
 )
 def test_a_mistake_names_its_line_and_remedy(tmp_path, row, remedy):
-    with pytest.raises(InputError, match=f"line 3: .*{remedy}"):
+    with pytest.raises(InputError, match=f"(line|row) 3.*{remedy}"):
         read(tmp_path, f"{HEADER}\n{row}\n")
 
 
@@ -88,6 +90,6 @@ def test_any_text_gives_complete_corrections_or_a_message(tmp_path_factory, piec
     try:
         rows = read(tmp_path_factory.getbasetemp(), "".join(pieces))
     except InputError as error:
-        assert ", line " in str(error)
+        assert re.search(r"(line|row) \d", str(error))
     else:
         assert all(process or filler for _, process, _, filler, _ in rows)
