@@ -29,21 +29,36 @@ _REMEDY = (
 )
 
 
-def parse(texts: Sequence[str | Sequence[str]]) -> list["Doc"]:
-    """Tag and parse sentences, each a text or a list of tokens.
+def parse(texts: Sequence["str | Doc"]) -> list["Doc"]:
+    """Tag and parse sentences, each a text or the result of `keep_tokens`.
 
     A sentence's parse is the same, to the bit, whichever others come with it.
     """
     pipeline = load_pipeline()
-    docs = (_one_sentence(pipeline, text) for text in texts)
+    docs = (_one_sentence(pipeline.make_doc(t) if isinstance(t, str) else t) for t in texts)
     return list(pipeline.pipe(docs, batch_size=_BATCH))
 
 
-def _one_sentence(pipeline: "Language", text: str | Sequence[str]) -> "Doc":
-    import numpy as np
+def keep_tokens(tokens: Sequence[str], text: str = "") -> "Doc":
+    """Prepare given tokens for `parse`. The text, if they spell it, says where the spaces are."""
     from spacy.tokens import Doc
 
-    doc = pipeline.make_doc(text) if isinstance(text, str) else Doc(pipeline.vocab, list(text))
+    own = load_pipeline().make_doc(text)
+    if [token.text for token in own] == list(tokens):
+        return own  # the tokenizer also notes that "ca" in "can't" is "can"
+    spaces, rest = [], text.lstrip()
+    for token in tokens:
+        if not rest.startswith(token):
+            return Doc(own.vocab, list(tokens))
+        rest = rest[len(token) :]
+        spaces.append(rest[:1].isspace())
+        rest = rest.lstrip()
+    return Doc(own.vocab, list(tokens), spaces)
+
+
+def _one_sentence(doc: "Doc") -> "Doc":
+    import numpy as np
+
     starts = np.full(len(doc), -1)
     starts[:1] = 1
     return doc.from_array(["SENT_START"], starts.astype(np.uint64))

@@ -54,18 +54,20 @@ def is_passive(tree: Tree, verb: int) -> bool:
 
 
 def apply_rules(tree: Tree) -> list[Link]:
-    """Give the arguments of every verb, each pair of verb and head once."""
-    links: dict[tuple[int, int], Link] = {}
-    for verb in range(len(tree)):
-        if not is_predicate(tree, verb):
-            continue
-        for token, role, route in _slots(tree, verb):
-            antecedent = _antecedent(tree, token)
-            if antecedent is not None:
-                token, route = antecedent, Route.RELATIVE
-            for head in tree.conjuncts(token):
-                if head != verb and (head == token or tree.pos[head] not in ("VERB", "AUX")):
-                    links.setdefault((verb, head), Link(verb, head, role, route))
+    """Give the arguments of every main verb."""
+    verbs = (token for token, pos in enumerate(tree.pos) if pos in ("VERB", "AUX"))
+    return [link for verb in verbs if is_predicate(tree, verb) for link in links_of(tree, verb)]
+
+
+def links_of(tree: Tree, verb: int) -> list[Link]:
+    """Give the arguments of one verb, each head once."""
+    links: dict[int, Link] = {}
+    for token, role, route in _slots(tree, verb):
+        if (noun := antecedent(tree, token)) is not None:
+            token, route = noun, Route.RELATIVE
+        for head in tree.conjuncts(token):
+            if head != verb and (head == token or tree.pos[head] not in ("VERB", "AUX")):
+                links.setdefault(head, Link(verb, head, role, route))
     return list(links.values())
 
 
@@ -156,7 +158,8 @@ def _shared_objects(tree: Tree, verb: int) -> list[int]:
     return []
 
 
-def _antecedent(tree: Tree, token: int) -> int | None:
+def antecedent(tree: Tree, token: int) -> int | None:
+    """Give the noun that a token stands for, if it is a relative pronoun."""
     if tree.words[token] not in RELATIVE_PRONOUNS:
         return None
     for above in tree.climb(token, ("nsubj", "nsubjpass", "dobj", "pobj", "prep", *_VERB_CHAIN)):

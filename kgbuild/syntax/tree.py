@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, Span
 
 RELATIVE_PRONOUNS = frozenset({"who", "whom", "which", "that"})
 NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM", "SYM"})
+_labels: dict[int, str] = {}  # by hash, which is the same in every vocabulary
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,13 +27,17 @@ class Tree:
     children: list[list[int]]
 
     @classmethod
-    def from_doc(cls, doc: "Doc") -> "Tree":
-        """Read a parsed document."""
+    def from_doc(cls, doc: "Doc | Span") -> "Tree":
+        """Read a parsed document, or a sentence of one."""
         strings = doc.vocab.strings
         table = doc.to_array(["LOWER", "LEMMA", "TAG", "POS", "DEP", "HEAD"]).reshape(-1, 6)
-        columns = [[strings[key] for key in column] for column in table[:, :5].T.tolist()]
-        words, lemmas, tags, pos, deps = columns
-        heads = [i + offset for i, offset in enumerate(table[:, 5].astype("int64").tolist())]
+        columns = table[:, :5].T.tolist()
+        words, lemmas = (list(map(strings.__getitem__, column)) for column in columns[:2])
+        for key in {*columns[2], *columns[3], *columns[4]}.difference(_labels):
+            _labels[key] = strings[key]
+        tags, pos, deps = (list(map(_labels.__getitem__, column)) for column in columns[2:])
+        offsets = enumerate(table[:, 5].astype("int64").tolist())
+        heads = [i + offset if 0 <= i + offset < len(words) else i for i, offset in offsets]
         children: list[list[int]] = [[] for _ in heads]
         for i, head in enumerate(heads):
             if head != i:
@@ -62,6 +67,10 @@ class Tree:
     def first_conjunct(self, token: int) -> int:
         """Give the token that opens the coordination that a token is in, or the token."""
         return [token, *self.climb(token, ("conj",))][-1]
+
+    def phrase_head(self, token: int) -> int:
+        """Give the word that the parse puts at the head of a name or compound: its last."""
+        return [token, *self.climb(token, ("compound",))][-1]
 
     def preposition(self, token: int) -> str:
         """Give the word that introduces a prepositional object or one coordinated with it."""

@@ -1,15 +1,15 @@
 """Changes that make a spaCy pipeline faster and leave its parses alone."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
 from spacy.matcher import Matcher
-from spacy.pipeline import AttributeRuler
-from spacy.tokens import Doc
+from spacy.pipeline import AttributeRuler, Lemmatizer
+from spacy.tokens import Doc, Token
 from thinc.api import Model, NumpyOps
 
 _Match = tuple[int, int, int, int]
@@ -18,10 +18,12 @@ _batch = threading.local()
 
 
 def speed_up(pipeline: Language) -> None:
-    """Multiply with NumPy's BLAS, and match the attribute rules once for each kind of token."""
+    """Multiply with NumPy's BLAS, and apply rules once for each kind of token."""
     for _, component in pipeline.pipeline:
         if isinstance(component, AttributeRuler):
             component.match = _RememberingMatcher(component)  # type: ignore[method-assign]
+        if isinstance(component, Lemmatizer) and component.mode == "rule":
+            component.lemmatize = _remembering(component.lemmatize)
         model = getattr(component, "model", None)
         if isinstance(model, Model) and isinstance(model.ops, NumpyOps):
             for layer in model.walk():
@@ -29,6 +31,17 @@ def speed_up(pipeline: Language) -> None:
                 if layer.name.startswith("with_array") and layer.attrs["pad"]:
                     # A document sees all but the last row of its padding. Share none of those.
                     layer.attrs["pad"] = 2 * max(layer.attrs["pad"] - 1, 1)
+
+
+def _remembering(lemmatize: Callable[[Token], list[str]]) -> Callable[[Token], list[str]]:
+    """spaCy remembers only the inflected words, and works out all the others every time."""
+    lemmas: dict[tuple[int, int, int], list[str]] = {}
+
+    def remembered(token: Token) -> list[str]:
+        key = (token.orth, token.pos, token.morph.key)
+        return lemmas.get(key) or lemmas.setdefault(key, lemmatize(token))
+
+    return remembered
 
 
 class _DocumentOps(NumpyOps):
