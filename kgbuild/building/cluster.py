@@ -1,13 +1,17 @@
 """A Dask cluster as joblib's backend."""
 
+import multiprocessing
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Any
 
 from kgbuild.building.fingerprint import fingerprint
-from kgbuild.errors import InputError
+from kgbuild.errors import InputError, KgbuildError
 
 _WAIT_SECONDS = 30
+_STALL_SECONDS = 3600
+"""joblib is never told of a task that Dask gave up on, so it needs a deadline for a result."""
 
 
 @contextmanager
@@ -15,6 +19,7 @@ def connect(address: str) -> Iterator[Callable[[Iterator[Any]], Any]]:
     """Give a function that runs joblib's calls on the cluster whose scheduler is at an address."""
     try:
         from distributed import Client
+        from distributed.comm import CommClosedError
     except ImportError as error:
         raise InputError(
             "--scheduler needs Dask. Install kgbuild with its 'cluster' extra."
@@ -22,10 +27,22 @@ def connect(address: str) -> Iterator[Callable[[Iterator[Any]], Any]]:
     from joblib import Parallel, parallel_config
 
     def run(calls: Iterator[Any]) -> Iterator[Any]:
-        with parallel_config("dask", client=client):
-            # With a count of one, joblib would do the work in this process.
-            count = max(2, sum(client.nthreads().values()))
-            yield from Parallel(count, return_as="generator_unordered")(calls)
+        try:
+            with parallel_config("dask", client=client):
+                # With a count of one, joblib would do the work in this process.
+                count = max(2, sum(client.nthreads().values()))
+                parallel = Parallel(count, return_as="generator_unordered", timeout=_STALL_SECONDS)
+                yield from parallel(calls)
+        except (
+            CancelledError,
+            TimeoutError,
+            multiprocessing.TimeoutError,
+            CommClosedError,
+        ) as error:
+            raise KgbuildError(
+                f"The scheduler at {address} or its workers stopped answering. "
+                "Finished work is kept: check the cluster, and build again."
+            ) from error
 
     try:
         client: Any = Client(address, timeout=_WAIT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]

@@ -18,7 +18,7 @@ from kgbuild.knowledge.profile import Profile
 from kgbuild.roles.spans import Sentence
 
 # Rough seconds an item. They only order tasks, and decide whether workers are worth starting.
-_SEARCH_SENTENCE, _CHOOSE_BYTE, _PARSE_SENTENCE, _INFER_SENTENCE = 3e-5, 1e-7, 4e-3, 1e-3
+_SEARCH_SENTENCE, _CHOOSE_BYTE, _PARSE_SENTENCE, _INFER_SENTENCE = 3e-5, 5e-8, 3e-3, 4e-4
 _BATCH = 64
 _MENTIONS_HELD = 2000
 """How many of a process's mentions may pile up before they are cut down to a shortlist."""

@@ -7,8 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack, closing
-from functools import partial
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -96,8 +95,13 @@ class Workers:
         )
         # joblib would keep the workers, and the memory of their models, for five more minutes.
         self._stack.callback(lambda: get_reusable_executor(reuse=True).shutdown(kill_workers=True))
-        pool = partial(Parallel, self._jobs or -1, backend, "generator_unordered", max_nbytes=None)
-        return lambda calls: pool()(calls)
+
+        def run(calls: Iterator[Any]) -> Any:
+            parallel = Parallel(self._jobs or -1, backend, "generator_unordered", max_nbytes=None)
+            with _deaf_to_ctrl_c():
+                return parallel(calls)
+
+        return run
 
 
 def collect_rarely() -> None:
@@ -110,6 +114,17 @@ def _perform(
 ) -> tuple[int, Result]:
     with _ONE_AT_A_TIME:
         return number, task(*arguments)
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Ignore it for the moment in which workers are spawned, so that they do while they boot."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(
+                signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN)
+            )
+        yield
 
 
 def _start_worker(parent: int) -> None:

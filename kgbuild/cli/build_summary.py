@@ -59,7 +59,7 @@ def _problems(report: BuildReport) -> Iterator[str]:
 def _next(report: BuildReport) -> Iterator[str]:
     steps = {}
     if learnt := [process for process in report.processes if process.facts]:
-        best = max(learnt, key=lambda process: process.facts)
+        best = max(learnt, key=lambda process: (process.sentences, len(process.label)))
         steps[f"show {shlex.quote(best.label)}"] = "its roles, with evidence"
         steps["serve"] = "browse and query the graph"
     if report.starter or not report.documents:

@@ -1,5 +1,6 @@
 """The commands that change a graph's sources: build and remove."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -165,3 +166,5 @@ def _working() -> Iterator[Progress]:
     except KeyboardInterrupt:
         typer.echo("Stopped. The graph is whole, and the same command resumes.", err=True)
         raise typer.Exit(_INTERRUPTED) from None
+    finally:
+        gc.freeze()  # or Python would search all of spaCy for garbage on its way out
