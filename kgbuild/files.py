@@ -1,9 +1,13 @@
-"""Users' files as text, lines and JSON Lines records."""
+"""Users' files as text, lines, table rows and JSON Lines records."""
 
+import csv
 import io
 import json
+import re
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,6 +15,8 @@ from kgbuild.errors import InputError
 
 LONGEST_LINE = 64_000_000
 _BLOCK = 1 << 20
+_SEPARATORS = "\t;|,"
+_SAMPLED_LINES = 50
 
 
 def decode(data: bytes) -> str:
@@ -69,3 +75,37 @@ def parse_records(lines: Iterable[str], name: str) -> Iterator[tuple[int, dict[s
         if not isinstance(record, dict):
             raise InputError(f"{place} is not a JSON object. Write one object a line.")
         yield number, record
+
+
+def parse_rows(lines: Iterable[str], name: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield the filled rows of a table after their row numbers, whatever its separator.
+
+    >>> list(parse_rows(["Title", "", "a; b", "1,5;2"], "table.csv"))
+    [(1, ['Title']), (3, ['a', 'b']), (4, ['1,5', '2'])]
+    """
+    csv.field_size_limit(LONGEST_LINE)
+    ended = (f"{line}\n" for line in lines)
+    top = list(islice(ended, _SAMPLED_LINES))
+    if top and (declared := re.fullmatch(r'"?sep=([^"\n])"?\s*', top[0])):
+        separator, top = declared[1], top[1:]
+    else:
+        separator = max(_SEPARATORS, key=lambda mark: _regularity(top, mark))
+        separator = separator if _regularity(top, separator) else ","
+    rows = csv.reader(chain(top, ended, ["\n"]), delimiter=separator, skipinitialspace=True)
+    try:
+        for number, (row, following) in enumerate(pairwise(chain(rows, [None])), start=1):
+            if row and following is None:  # the blank line added above fell inside a cell
+                raise InputError(f"{name} has a quote in row {number} that never closes. Close it.")
+            if any(cells := [cell.strip() for cell in row or ()]):
+                yield number, cells
+    except csv.Error as error:
+        raise InputError(
+            f"{name}:{rows.line_num} is not CSV ({error}). Check its quotes."
+        ) from error
+
+
+def _regularity(lines: list[str], separator: str) -> int:
+    """Count the rows that a separator splits alike, or none if most rows do not have it."""
+    widths = [len(row) for row in csv.reader(lines, delimiter=separator) if "".join(row).strip()]
+    split = Counter(width for width in widths if width > 1)
+    return max(split.values()) if 2 * split.total() >= len(widths) > 0 else 0
