@@ -15,6 +15,7 @@ from kgbuild.graph.requests import Request
 from kgbuild.graph.store import Generation, StoreReader
 from kgbuild.graph.vocabulary import DEFAULT_GRAPH
 from kgbuild.resources import DEFAULT_STORE
+from kgbuild.role import ROLES
 
 # Each method imports what only it needs, so that every command starts quickly.
 if TYPE_CHECKING:
@@ -114,6 +115,11 @@ class KnowledgeGraph:
         for parameter in shipped.parameters:
             if parameter.name in _PROCESS_PARAMETERS and (name := values.get(parameter.name)):
                 values[parameter.name] = self._names().label(str(name))
+            elif parameter.name == "role" and str(values.get("role", "")).lower() not in (
+                "",
+                *ROLES,
+            ):
+                raise InputError(f"{values['role']!r} is not a role. Use {', '.join(ROLES)}.")
         return shipped.fill(values)
 
     def query(self, query: str | Path, parameters: Mapping[str, Value] | None = None) -> Result:

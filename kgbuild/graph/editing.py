@@ -130,8 +130,8 @@ def edit_store(path: Path, *, wait: float = 3.0) -> Iterator[Draft]:
             draft._commit()
     finally:
         with suppress(OSError, StoreError):
+            (path / _HOLDER).unlink(missing_ok=True)
             _clean(path)
-            (path / _HOLDER).unlink()
         lock.release()
 
 
@@ -170,8 +170,6 @@ def _start(path: Path) -> Draft:
     if not (path / POINTER).exists():
         _point(path, None)
     current = read_pointer(path)
-    if current and not (path / GENERATIONS / current / TRIPLES).exists():
-        raise damaged(path, "its current generation is missing")
     draft = Draft(path, current)
     draft.cache.mkdir(exist_ok=True)
     return draft
@@ -195,6 +193,8 @@ def _point(path: Path, generation: str | None) -> None:
 def _clean(path: Path) -> None:
     """Delete what crashes left behind, and the old generations that nobody is reading."""
     current = read_pointer(path)
+    if current and not (path / GENERATIONS / current / TRIPLES).exists():
+        raise damaged(path, "its current generation is missing")
     for folder in sorted((path / GENERATIONS).glob("*")):
         if folder.name == current:
             continue

@@ -40,7 +40,7 @@ def export(generation: Generation, output: Path | IO[bytes], format: str | None 
         from kgbuild.graph.fact_table import write_facts
         from kgbuild.graph.profiles import read_profiles
 
-        write_facts(read_profiles(generation.store), output)
+        write_facts(read_profiles(generation.store, sentences=False), output)
     elif format == "ntriples":
         with generation.triples.open("rb") as triples:
             shutil.copyfileobj(triples, output)

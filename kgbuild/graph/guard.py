@@ -7,7 +7,7 @@ from pyoxigraph import Store
 
 from kgbuild.graph.parameters import tokens
 from kgbuild.graph.requests import BadQueryError
-from kgbuild.graph.vocabulary import PREFIXES
+from kgbuild.graph.vocabulary import DEFAULT_BASE, PREFIXES
 
 LONGEST_QUERY = 1_000_000
 DEEPEST_QUERY = 100
@@ -30,7 +30,7 @@ def check(query: str) -> None:
         # Oxigraph has no switch for SERVICE, and only its parser knows where a keyword starts.
         # Misspelt everywhere, the word still does as a name or a string but not as a keyword.
         try:
-            Store().query(_misspelt(plain), prefixes=PREFIXES)
+            Store().query(_misspelt(plain), base_iri=DEFAULT_BASE, prefixes=PREFIXES)
         except SyntaxError as error:
             if any(token.upper().strip("0123456789") == "SERVICE" for token in tokens(plain)):
                 raise BadQueryError(_NO_SERVICE) from error

@@ -18,10 +18,12 @@ _TOKEN = re.compile(
       \#[^\n\r]* | <[^<>"{}|^`\x00-\x20]*>
     | "{3}(?:\\.|[^\\])*?"{3} | '{3}(?:\\.|[^\\])*?'{3}
     | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*'
+    | (?i:BOUND)\s*\(\s*[?$]\w+\s*\)
     | [?$]\w+ | (?:[\w:-]|\\.)+ | \S
     """
 )
 _PARAMETER = re.compile(r"[?$]_(\w+?)(?:_(iri|integer|number|en))?")
+_BOUND = re.compile(r"(?i:BOUND)\s*\(\s*[?$]_?(\w+)\s*\)")
 _ENGLISH = re.compile(r"[:#](?:prefLabel|altLabel|text)>?$")
 _NUMBERS = {"integer": r"[+-]?[0-9]+", "number": r"[+-]?[0-9]*\.?[0-9]+(?:[eE][+-]?[0-9]+)?"}
 _CLAUSES = ("SELECT", "BY", "WHERE", "HAVING", "{")
@@ -60,6 +62,8 @@ def bind(query: str, values: Mapping[str, Value]) -> str:
         depth += (token == "(") - (token == ")")
         if token.upper() in _CLAUSES and not depth:
             clause = token.upper()
+        if tested := _BOUND.fullmatch(token):  # it takes no term, and a given value is bound
+            return "(true)" if tested[1] in values else token
         parameter = _PARAMETER.fullmatch(token)
         name, kind = parameter.groups() if parameter else (token[1:], None)
         if token[0] not in "?$" or name not in values or (name in parameters and not parameter):

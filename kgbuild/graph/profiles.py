@@ -17,16 +17,16 @@ _Node = NamedNode | BlankNode
 _ROLES = {NamedNode(PK + role): role for role in ROLES}
 
 
-def read_profiles(store: Store, *, evidence: bool = True) -> list[Profile]:
-    """Give every process's profile, in order of label."""
-    reader = _Reader(store)
-    profiles = (reader.profile(node, evidence) for node in reader.instances("pk:Process"))
+def read_profiles(store: Store, *, evidence: bool = True, sentences: bool = True) -> list[Profile]:
+    """Give every process's profile, in order of label. Leaving out a part saves time."""
+    reader = _Reader(store, evidence=evidence, sentences=sentences)
+    profiles = (reader.profile(node) for node in reader.instances("pk:Process"))
     return sorted(profiles, key=lambda profile: profile.process.label)
 
 
 def read_profile(store: Store, process: _Node) -> Profile:
     """Give the profile of one process."""
-    return _Reader(store).profile(process, evidence=True)
+    return _Reader(store).profile(process)
 
 
 def read_documents(store: Store) -> list[Document]:
@@ -38,7 +38,8 @@ def read_documents(store: Store) -> list[Document]:
 class _Reader:
     """Walks from node to node, reading each once."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, *, evidence: bool = True, sentences: bool = True) -> None:
+        self._evidence, self._sentences = evidence, sentences
         self._store = store
         self._known: dict[object, dict[NamedNode, list[object]]] = {}
         self._fillers: dict[object, Filler] = {}
@@ -82,12 +83,12 @@ class _Reader:
         broader = sorted(map(self.label, self.values(node, "skos:broader")))
         return self.label(node), tuple(others), tuple(broader)
 
-    def profile(self, node: _Node, evidence: bool) -> Profile:
+    def profile(self, node: _Node) -> Profile:
         process = Process(*self.names(node))
         assertions = [
             a for a in self.subjects("pk:process", node) if self.value(a, "pk:role") in _ROLES
         ]
-        facts = [self.fact(node, assertion, evidence) for assertion in assertions]
+        facts = [self.fact(node, assertion) for assertion in assertions]
         facts.sort(key=lambda fact: (ROLES.index(fact.role), fact.rank))
         # A loaded graph may use the direct properties alone.
         for role in ROLES:
@@ -97,13 +98,14 @@ class _Reader:
                     ranked.append(filler)
                     facts.append(Fact(role, filler, len(ranked), 1.0, 0, True, (), True))
         facts.sort(key=lambda fact: ROLES.index(fact.role))
-        sentences = (self.mention(process.label, s) for s in self.values(node, "pk:describedBy"))
+        described = self.values(node, "pk:describedBy") if self._sentences else []
+        sentences = (self.mention(process.label, sentence) for sentence in described)
         return Profile(process, tuple(facts), tuple(sorted(sentences, key=_place)))
 
-    def fact(self, process: _Node, node: _Node, evidence: bool) -> Fact:
+    def fact(self, process: _Node, node: _Node) -> Fact:
         role = _ROLES[self.value(node, "pk:role")]  # type: ignore[index]
         filler = self.value(node, "pk:filler")
-        spans = self.values(node, "pk:evidence") if evidence else []
+        spans = self.values(node, "pk:evidence") if self._evidence else []
         found = [self.evidence(self.label(process), span) for span in spans]
         return Fact(
             role,

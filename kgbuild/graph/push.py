@@ -30,12 +30,16 @@ def push(generation: Generation, url: str, graph: str) -> int:
     triples = generation.triples.read_bytes()
     headers = {"Content-Type": "text/turtle"}  # N-Triples is Turtle, which every store takes
     try:
-        with httpx.Client(timeout=_PATIENCE) as client:
+        # Oxigraph answers HEAD with a body, which spoils a connection that is kept open.
+        with httpx.Client(timeout=_PATIENCE, headers={"Connection": "close"}) as client:
             if token := os.environ.get(TOKEN):
                 headers["Authorization"] = f"Bearer {_checked_token(token)}"
-            elif user := os.environ.get(USER):
-                client.auth = _authentication(client, target, user, os.environ.get(PASSWORD, ""))
+            elif os.environ.get(USER):
+                _log_in(client, client.head(target))
             response = client.put(target, content=triples, headers=headers)
+            if isinstance(client.auth, httpx.BasicAuth) and _wants_digest(response):
+                _log_in(client, response)  # a server that lets anyone read asks only now
+                response = client.put(target, content=triples, headers=headers)
     except httpx.HTTPError as error:
         raise StoreError(
             f"Cannot send the graph to {shown}: {error or type(error).__name__}. "
@@ -78,11 +82,15 @@ def _checked_token(token: str) -> str:
     return token.strip()
 
 
-def _authentication(client: httpx.Client, url: httpx.URL, user: str, password: str) -> httpx.Auth:
-    """Ask the server which scheme it wants, so that the graph is sent only once."""
-    challenge = client.head(url).headers.get("WWW-Authenticate", "")
-    if "digest" not in challenge.lower():
-        return httpx.BasicAuth(user, password)
-    digest = httpx.DigestAuth(user, password)
-    client.head(url, auth=digest)
-    return digest
+def _log_in(client: httpx.Client, challenge: httpx.Response) -> None:
+    """Settle the scheme before sending: a server may hang up on a large body that it refuses."""
+    account = os.environ.get(USER, ""), os.environ.get(PASSWORD, "")
+    if _wants_digest(challenge):
+        client.auth = httpx.DigestAuth(*account)
+        client.head(challenge.url)
+    else:
+        client.auth = httpx.BasicAuth(*account)
+
+
+def _wants_digest(response: httpx.Response) -> bool:
+    return "digest " in response.headers.get("WWW-Authenticate", "").lower()

@@ -40,9 +40,11 @@ class Template:
         lists = {key: dict(_ITEM.findall(items)) for key, _, items in fields}
         described, defaults = lists.get("parameters", {}), lists.get("defaults", {})
         examples = defaults | lists.get("example", {})
+        used = declared(text)
         parameters = tuple(
             Parameter(key, described.get(key, ""), _unquoted(defaults, key), examples.get(key, ""))
-            for key in dict.fromkeys([*described, *declared(text)])
+            for key in dict.fromkeys([*described, *used])
+            if key in used
         )
         summary = next((value.strip() for key, value, _ in fields if key == "summary"), "")
         return cls(name, summary, parameters, text)

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
 from urllib.parse import quote
+
+from pyoxigraph import NamedNode
 
 from kgbuild.corpus.process import Mention, Process
 from kgbuild.graph.documents import Document, file_name, public_paths
@@ -67,8 +70,7 @@ class _Nodes:
         yield node, "pk:path", _string(self.paths[document.key])
         yield node, "pk:sentenceCount", _integer(document.sentences)
         if document.url:
-            url = quote(document.url, safe="%/:?#@!$&'()*+,;=[]")
-            yield node, "prov:hadPrimarySource", f"<{url}>"
+            yield from ((node, "prov:hadPrimarySource", url) for url in _iri(document.url))
         if document.revision:
             yield node, "pk:revision", _string(str(document.revision))
 
@@ -167,6 +169,14 @@ def slug(label: str) -> str:
 def digest(*parts: str) -> str:
     """Name a node by its content."""
     return blake2b("\0".join(parts).encode(), digest_size=8).hexdigest()
+
+
+def _iri(url: str) -> list[str]:
+    """Write an address as an IRI, if it can be one: a wiki may give out anything."""
+    for text in (url, quote(printable(url), safe="/:?&=")):
+        with suppress(ValueError):
+            return [str(NamedNode(text))]
+    return []
 
 
 def _string(text: str) -> str:

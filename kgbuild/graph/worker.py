@@ -65,7 +65,11 @@ def _query(start: _Start, folder: str, *fields: Any) -> None:
         if request.default_graphs or request.named_graphs:
             dataset["default_graph"] = list(map(ox.NamedNode, request.default_graphs))
             dataset["named_graphs"] = list(map(ox.NamedNode, request.named_graphs))
-        _write(store.query(request.text, prefixes=PREFIXES, **dataset), request, start)
+        _write(
+            store.query(request.text, base_iri=DEFAULT_BASE, prefixes=PREFIXES, **dataset),
+            request,
+            start,
+        )
     except SyntaxError as error:
         raise guard.explained(request.text, error) from error
     except (OSError, RuntimeError, ValueError) as error:
