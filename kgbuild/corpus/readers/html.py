@@ -68,7 +68,9 @@ def _main_text(page: Element) -> Iterator[Block]:
     openings = [letters_and_digits(block.text[:200])[:_OPENING] for block in found]
 
     def is_main(index: int) -> bool:
-        return not isinstance(found[index], Heading) and openings[index] in main
+        block, opening = found[index], openings[index]
+        is_telling = len(opening) == _OPENING or ends_sentence(block.text)
+        return not isinstance(block, Heading) and is_telling and opening in main
 
     first = next(filter(is_main, range(len(found))), 0)
     last = next(filter(is_main, reversed(range(len(found)))), len(found))
