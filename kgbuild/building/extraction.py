@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 
 from msgspec import msgpack
@@ -18,7 +19,7 @@ from kgbuild.knowledge.profile import Profile
 from kgbuild.roles.spans import Sentence
 
 # Rough seconds an item. They only order tasks, and decide whether workers are worth starting.
-_SEARCH_SENTENCE, _CHOOSE_BYTE, _PARSE_SENTENCE, _INFER_SENTENCE = 3e-5, 5e-8, 3e-3, 4e-4
+_SEARCH_SENTENCE, _CHOOSE_BYTE, _PARSE_SENTENCE, _INFER_SENTENCE = 4e-5, 5e-8, 3e-3, 4e-4
 _BATCH = 64
 _MENTIONS_HELD = 2000
 """How many of a process's mentions may pile up before they are cut down to a shortlist."""
@@ -32,6 +33,8 @@ class Extraction:
     workers: Workers
     model: tasks.ModelFiles = field(default_factory=tasks.ModelFiles)
     inference: Inference = Inference.CROSS
+    from_scratch: bool = False
+    """Whether there will surely be parsing, so that the parser is worth loading early."""
     parsed: int = 0
     """The number of distinct sentences that this build had to parse."""
 
@@ -75,9 +78,9 @@ class Extraction:
     ) -> dict[str, list[Mention]]:
         from kgbuild.corpus.selection import shortlist
 
-        found = self._search(
-            "Finding sentences", tasks.find, list(documents.values()), msgpack.encode(processes)
-        )
+        preload = partial(tasks.warm_up, self.model) if self.from_scratch else None
+        names, readings = msgpack.encode(processes), list(documents.values())
+        found = self._search("Finding sentences", tasks.find, readings, names, preload=preload)
         mentions: dict[str, list[Mention]] = defaultdict(list)
         for name, encoded in zip(documents, found, strict=True):
             for mention in msgpack.decode(encoded, type=list[Mention]):
@@ -118,13 +121,18 @@ class Extraction:
         return [[keys[sentence] for sentence in own] for own in sentences]
 
     def _search(
-        self, stage: str, task: Callable[..., bytes], documents: Sequence[Reading], *extra: bytes
+        self,
+        stage: str,
+        task: Callable[..., bytes],
+        documents: Sequence[Reading],
+        *extra: bytes,
+        preload: Callable[[], None] | None = None,
     ) -> Iterator[bytes]:
         common = key_of(fingerprint(), stage, extra)
         keys = [key_of(common, document.text) for document in documents]
         costs = [document.sentences * _SEARCH_SENTENCE for document in documents]
         return self._compute(
-            stage, task, keys, costs, lambda i: (self.cache[documents[i].text], *extra)
+            stage, task, keys, costs, lambda i: (self.cache[documents[i].text], *extra), preload
         )
 
     def _compute(
@@ -134,11 +142,12 @@ class Extraction:
         keys: Sequence[str],
         costs: Sequence[float],
         arguments: Callable[[int], tuple[object, ...]],
+        preload: Callable[[], None] | None = None,
     ) -> Iterator[bytes]:
         """Give each key's entry, computing the missing ones from their arguments."""
         missing = {key: i for i, key in enumerate(keys) if not self.cache.holds(key)}
         pending = {i: costs[i] for i in missing.values()}
-        for i, result in self.workers.run(stage, task, pending, arguments):
+        for i, result in self.workers.run(stage, task, pending, arguments, preload):
             self.cache.update([(keys[i], result)])
         return map(self.cache.__getitem__, keys)
 

@@ -101,7 +101,8 @@ class Session:
         settings, readings = record.settings, _latest(record.readings)
         parcel = self.workers.parcel(Path(settings.model)) if settings.model else None
         model = ModelFiles(record.model_digest, parcel)
-        extraction = Extraction(self.cache, self.workers, model, settings.inference)
+        from_scratch = self.old.starter or self.old.fingerprint != record.fingerprint
+        extraction = Extraction(self.cache, self.workers, model, settings.inference, from_scratch)
         documents = _documents(readings)
         profiles, counts = extraction.profiles(
             self.processes(record), {d.key: r for d, r in zip(documents, readings, strict=True)}

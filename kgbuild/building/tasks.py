@@ -130,6 +130,11 @@ def score(sentences: Sequence[Sentence], model: ModelFiles) -> list[bytes]:
     return [msgpack.encode(scored) for scored in model.load().classifier.score(sentences)]
 
 
+def warm_up(model: ModelFiles) -> None:
+    """Load all that parsing needs."""
+    score([Sentence("melting", "Melting turns ice into water.")], model)
+
+
 def profile(
     process: Process, chosen: bytes, scored: Sequence[bytes], model: ModelFiles, mode: Inference
 ) -> bytes:

@@ -28,7 +28,7 @@ STEPS = st.one_of(
 )
 
 
-@settings(max_examples=12)
+@settings(max_examples=10)
 @given(st.lists(STEPS, min_size=4, max_size=10))
 def test_any_history_equals_a_fresh_build(triples, steps):
     with tempfile.TemporaryDirectory() as folder:

@@ -13,14 +13,30 @@ from kgbuild.errors import InputError, KgbuildError
 from kgbuild.progress import silent
 from kgbuild.resources import DATA
 
+ALWAYS_SHARING = """
+from kgbuild.building import workers
+from kgbuild.cli import main
+workers.WORTH_SHARING = 0
+main()
+"""
 
-def test_the_graph_is_the_same_for_any_number_of_workers(
-    starter_store, tmp_path, triples, monkeypatch
-):
+
+def test_the_graph_is_the_same_for_any_number_of_workers(tmp_path, triples, monkeypatch):
+    """The command forks its workers where it can, and the library spawns them."""
     monkeypatch.setattr(workers, "WORTH_SHARING", 0)
-    for jobs in (1, 3):
-        build(store=tmp_path / str(jobs), jobs=jobs)
-        assert triples(tmp_path / str(jobs)) == triples(starter_store)
+    names = ["evaporation", "condensation", "erosion", "photosynthesis", "melting", "weathering"]
+    for jobs in (1, 2):
+        build(STARTER, processes=names, store=tmp_path / str(jobs), jobs=jobs)
+    arguments = [
+        "build",
+        STARTER,
+        *(f"-p{name}" for name in names),
+        "-j3",
+        "--store",
+        tmp_path / "3",
+    ]
+    subprocess.run([sys.executable, "-c", ALWAYS_SHARING, *arguments], check=True)
+    assert triples(tmp_path / "1") == triples(tmp_path / "2") == triples(tmp_path / "3")
 
 
 def test_a_dead_worker_gets_a_message():
@@ -63,7 +79,7 @@ def dask(tmp_path):
 
 @pytest.mark.integration
 def test_a_cluster_gives_the_same_graph_though_a_worker_is_killed(
-    dask, starter_store, store, tmp_path, triples, monkeypatch
+    dask, starter_store, store, tmp_path, triples
 ):
     address, (_, victim, _) = dask
     model = shutil.copytree(DATA / "model", tmp_path / "model")

@@ -1,7 +1,6 @@
 """The commands that change a graph's sources: build and remove."""
 
 import gc
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -153,13 +152,11 @@ def remove(
 
 @contextmanager
 def _working() -> Iterator[Progress]:
-    """Set this process up like a worker, since it does small jobs itself."""
-    from kgbuild.building.workers import collect_rarely
+    """Give this process over to building, with progress bars and a calm Ctrl-C."""
+    from kgbuild.building.runtime import dedicate
     from kgbuild.cli.progress import progress_bars
 
-    for library in ("OMP", "OPENBLAS", "MKL", "BLIS"):
-        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-    collect_rarely()
+    dedicate()
     try:
         with progress_bars() as progress:
             yield progress
