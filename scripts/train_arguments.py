@@ -30,7 +30,7 @@ _BOOKS = ("astronomy", "biology", "chemistry", "college-physics", "concepts-of-b
 _BOOK_SENTENCES = 24_000
 _COORDINATIONS = 3_000
 _WARM_UP = Settings(epochs=8)
-_TEACHER = Settings(epochs=3, rate=2e-3, tensor_dropout=0.3, batch_tokens=600)
+_TEACHER = Settings(epochs=2, rate=2e-3, tensor_dropout=0.3, batch_tokens=600)
 _STUDENT = Settings()
 
 

@@ -20,7 +20,7 @@ class ArgumentIdentifier:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
         """Annotate documents in batches."""
-        for batch in minibatch(docs, batch_size):
+        for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
             for doc, arguments in zip(batch, find_arguments(batch), strict=True):
                 # Plain values survive `Doc.to_bytes`, and so `nlp.pipe(n_process=...)`.
                 doc.user_data[NAME] = [

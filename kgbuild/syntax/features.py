@@ -131,7 +131,8 @@ def _bucket(offsets: Ints) -> Ints:
 
 
 def _slot(columns: Sequence[Any]) -> Ints:
-    return np.stack(columns, axis=1) + SLOT * np.arange(len(columns))
+    table: Ints = np.stack(columns, axis=1)
+    return table + SLOT * np.arange(len(columns))
 
 
 def _number(columns: Iterable[list[str]], numbers: Mapping[str, int]) -> Ints:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from platformdirs import user_cache_path
 
@@ -59,7 +59,7 @@ def keep_tokens(tokens: Sequence[str], text: str = "") -> "Doc":
 def _one_sentence(doc: "Doc") -> "Doc":
     import numpy as np
 
-    starts = np.full(len(doc), -1)
+    starts: Any = np.full(len(doc), -1)
     starts[:1] = 1
     return doc.from_array(["SENT_START"], starts.astype(np.uint64))
 

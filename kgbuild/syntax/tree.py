@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
@@ -29,8 +29,11 @@ class Tree:
     @classmethod
     def from_doc(cls, doc: "Doc | Span") -> "Tree":
         """Read a parsed document, or a sentence of one."""
-        strings = doc.vocab.strings
-        table = doc.to_array(["LOWER", "LEMMA", "TAG", "POS", "DEP", "HEAD"]).reshape(-1, 6)
+        from spacy import attrs  # type: ignore[attr-defined]
+
+        strings: Any = doc.vocab.strings
+        wanted = [attrs.LOWER, attrs.LEMMA, attrs.TAG, attrs.POS, attrs.DEP, attrs.HEAD]
+        table = doc.to_array(wanted).reshape(-1, 6)  # type: ignore[union-attr]
         columns = table[:, :5].T.tolist()
         words, lemmas = (list(map(strings.__getitem__, column)) for column in columns[:2])
         for key in {*columns[2], *columns[3], *columns[4]}.difference(_labels):

@@ -13,7 +13,7 @@ from spacy.tokens import Doc, Token
 from thinc.api import Model, NumpyOps
 
 _Match = tuple[int, int, int, int]
-_ATTRIBUTES = ["LOWER", "TAG", "DEP", "IS_SPACE"]
+_ATTRIBUTES: list[int | str] = ["LOWER", "TAG", "DEP", "IS_SPACE"]
 _batch = threading.local()
 
 
@@ -23,7 +23,7 @@ def speed_up(pipeline: Language) -> None:
         if isinstance(component, AttributeRuler):
             component.match = _RememberingMatcher(component)  # type: ignore[method-assign]
         if isinstance(component, Lemmatizer) and component.mode == "rule":
-            component.lemmatize = _remembering(component.lemmatize)
+            component.lemmatize = _remembering(component.lemmatize)  # type: ignore[assignment]
         model = getattr(component, "model", None)
         if isinstance(model, Model) and isinstance(model.ops, NumpyOps):
             for layer in model.walk():
@@ -38,20 +38,20 @@ def _remembering(lemmatize: Callable[[Token], list[str]]) -> Callable[[Token], l
     lemmas: dict[tuple[int, int, int], list[str]] = {}
 
     def remembered(token: Token) -> list[str]:
-        key = (token.orth, token.pos, token.morph.key)
+        key = (token.orth, token.pos, hash(token.morph))
         return lemmas.get(key) or lemmas.setdefault(key, lemmatize(token))
 
     return remembered
 
 
-class _DocumentOps(NumpyOps):
+class _DocumentOps(NumpyOps):  # type: ignore[misc]
     """Multiplies with NumPy's BLAS, one document at a time.
 
     spaCy's own BLIS falls back on a slow kernel on many processors. NumPy's BLAS does not, but it
     rounds a row according to its place, so one product a batch would let neighbours sway a parse.
     """
 
-    def flatten(self, X: Sequence[Any], dtype: Any = None, pad: int = 0, **options: Any) -> Any:  # type: ignore[override]
+    def flatten(self, X: Sequence[Any], dtype: Any = None, pad: int = 0, **options: Any) -> Any:
         rows = super().flatten(X, dtype, pad, **options)
         sizes = (len(document) + pad for document in X if len(document))
         _batch.cuts = [0, *accumulate(sizes, initial=pad // 2), len(rows)]
