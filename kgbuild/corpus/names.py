@@ -18,6 +18,9 @@ _VERB_ENDINGS = (
     ("ification", "ify"),
     ("ization", "ize"),
     ("ation", "ate"),
+    ("ation", "e"),
+    ("ation", ""),
+    ("morphosis", "morphose"),
     ("lysis", "lyze"),
     ("synthesis", "synthesize"),
     ("cytosis", "cytose"),
@@ -25,6 +28,7 @@ _VERB_ENDINGS = (
     ("ing", ""),
 )
 _DERIVED = re.compile(r"(?:ion|ing|sis|ment|al|ance|ence|ism|age|ure|th|down)$")
+_GREEK = {"α": "alpha", "β": "beta", "γ": "gamma"}
 _BRITISH = re.compile(r"(?<=\w{3})([iy])s(?=(?:ation|e|ed|es|ing)s?$)")
 
 
@@ -40,7 +44,8 @@ def normal_words(text: str) -> list[str]:
 @lru_cache(maxsize=200_000)
 def spelling(word: str) -> str:
     """Give a word in the form in which names are compared."""
-    return _BRITISH.sub(r"\1z", unicodedata.normalize("NFKC", word).lower())
+    plain = unicodedata.normalize("NFKC", word).lower()
+    return _GREEK.get(plain) or _BRITISH.sub(r"\1z", plain)
 
 
 @cache
@@ -58,11 +63,9 @@ def verb_of(word: str) -> str:
         verbs = [v for v in related if v.isalpha() and noun.startswith(v[: min(len(v) - 2, 4)])]
         if verbs:
             return spelling(min(verbs, key=lambda v: (v == noun, -wordnet.tag_count(v, "v"), v)))
-    for ending, replacement in _VERB_ENDINGS:
-        guess = word.removesuffix(ending) + replacement
-        if word.endswith(ending) and len(guess) > 3 and (not noun or len(guess) > 7):
-            return guess
-    return ""
+    guesses = [word.removesuffix(old) + new for old, new in _VERB_ENDINGS if word.endswith(old)]
+    known = [guess for guess in guesses if wordnet.senses(guess, "v")]
+    return next((guess for guess in known + guesses if len(guess) > (6 if noun else 3)), "")
 
 
 def name_key(name: str) -> str:
@@ -86,11 +89,18 @@ def noun_forms(name: str) -> set[tuple[str, ...]]:
     return forms
 
 
-def verb_forms(name: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def verb_forms(name: str) -> frozenset[str]:
     """Give the inflections of the verb behind a name's last word."""
-    verb = verb_of((normal_words(name) or [""])[-1])
-    if not verb:
-        return set()
+    *modifiers, head = normal_words(name) or [""]
+    verbs = {verb_of(head)} - {""}
+    # Beside its modifier even a common verb is sure: "fix carbon" for carbon fixation.
+    if modifiers and head.endswith("ation") and wordnet.senses(head[:-5], "v"):
+        verbs.add(head[:-5])
+    return frozenset(form for verb in verbs for form in _inflections(verb))
+
+
+def _inflections(verb: str) -> set[str]:
     stem = verb.removesuffix("e")
     if verb.endswith("ify"):
         regular = {f"{verb[:-1]}ies", f"{verb[:-1]}ied", f"{verb}ing"}
@@ -149,7 +159,9 @@ def _is_derived_noun(label: str) -> bool:
 
 def _separate_nouns(labels: set[str]) -> list[list[str]]:
     """Order variants, best label first. Two nouns of one verb (dispersal, dispersion) differ."""
-    ordered = sorted(labels, key=lambda x: (not _is_derived_noun(x), x[-3:] != "ing", len(x), x))
+    ordered = sorted(
+        labels, key=lambda x: (not _is_derived_noun(x), x[-3:] != "ing", not x.isascii(), len(x), x)
+    )
     groups = [[ordered[0]]]
     for label in ordered[1:]:
         same = [group for group in groups if noun_forms(group[0]) & noun_forms(label)]

@@ -28,7 +28,7 @@ def main_sense(mentions: Sequence[Mention]) -> list[Mention]:
     # A section, and mostly a whole document, keeps to one sense.
     sections = _shared(topics, [(m.document, m.locator) for m in mentions])
     topics = _unit(topics + 2 * sections + 2 * _shared(topics, [m.document for m in mentions]))
-    weights = np.array([m.promise + 0.01 for m in mentions]) * np.maximum(topics @ name, 0.05) ** 4
+    weights = np.array([m.promise + 0.01 for m in mentions]) * np.exp(7 * topics @ name)
     closeness = topics @ _densest(topics, weights)
     other = closeness < (_OTHER_SENSE if len(mentions) > _FEW else _OTHER_SENSE_AMONG_FEW)
     if other.sum() >= _FEW / 2:  # enough for a second sense, which takes the border cases too

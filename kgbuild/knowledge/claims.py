@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from kgbuild.corpus.names import name_key
+from kgbuild.corpus.names import name_key, verb_forms
 from kgbuild.corpus.process import Mention, Process
 from kgbuild.knowledge.fillers import preferred_label, science_sense
 from kgbuild.knowledge.profile import Evidence
@@ -34,11 +35,21 @@ class Claim:
             self.spans[evidence.mention.text] = evidence
 
 
-def label_of(candidate: Candidate, role: Role) -> str:
+def label_of(candidate: Candidate, role: Role, process: str) -> str:
     """Give the label that a span has in a role, or nothing if it cannot fill it."""
     if role is Role.ACTION:
         return candidate.verb
-    return candidate.concept and preferred_label(candidate.concept)
+    return candidate.concept and _noun_label(candidate.concept, process)
+
+
+@lru_cache(maxsize=50_000)
+def _noun_label(concept: str, process: str) -> str:
+    """A process never fills its own roles, and adds nothing as a modifier ("melted ice")."""
+    *modifiers, head = concept.split()
+    own = verb_forms(process)
+    label = preferred_label(" ".join([*(word for word in modifiers if word not in own), head]))
+    is_itself = name_key(label) == name_key(process) and wordnet.base_form(head, "v") != head
+    return "" if is_itself or label == process else label
 
 
 def gather_claims(
@@ -48,18 +59,15 @@ def gather_claims(
     labels: Sequence[Sequence[Span]],
 ) -> list[Claim]:
     """Merge the spans that say the same thing."""
-    own_key = name_key(process.label)
     claims: dict[tuple[Role, str], Claim] = {}
     for mention, sentence, spans in zip(mentions, sentences, labels, strict=True):
         for candidate, span in zip(sentence.candidates, spans, strict=True):
-            label = label_of(candidate, span.role) if span.role in ROLES else ""
-            if not label or (span.role is not Role.ACTION and name_key(label) == own_key):
+            label = label_of(candidate, span.role, process.label) if span.role in ROLES else ""
+            if not label:
                 continue
             claim = claims.setdefault((span.role, label), Claim(span.role, label))
             claim.add(Evidence(mention, span.start, span.end, round(span.score, 3)))
-            if span.role is not Role.ACTION and len(candidate.concept.split()) <= len(
-                label.split()
-            ):
+            if span.role is not Role.ACTION and preferred_label(candidate.concept) == label:
                 claim.variants.add(candidate.concept)
     return list(_merge_wordings(list(_merge_synonyms(list(claims.values())))))
 

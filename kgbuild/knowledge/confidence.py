@@ -29,7 +29,7 @@ def signs(
     head_votes: dict[tuple[Role, str], float] = defaultdict(float)
     for candidate in (c for sentence in sentences for c in sentence.candidates):
         for role, score in zip(ROLES, candidate.scores, strict=False):
-            if score > 0.05 and (label := label_of(candidate, role)):
+            if score > 0.05 and (label := label_of(candidate, role, process.label)):
                 votes[role, label] += score
                 head_votes[role, _head(role, label)] += score
     best = {role: max((c.weight for c in claims if c.role is role), default=0) for role in ROLES}

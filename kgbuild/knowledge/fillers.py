@@ -60,7 +60,7 @@ def _is_substance(word: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def science_sense(label: str) -> Sense | None:
-    """Choose the sense that science text most likely means, or none where two are as likely."""
+    """Choose the sense that science text most likely means, or none where that is unsure."""
     senses = zip(wordnet.senses(label, "n"), wordnet.sense_counts(label, "n"), strict=True)
     weights = {
         sense: (count + 1 / (1 + rank)) * (8 if sense.category in _NATURE else 1)
@@ -68,10 +68,17 @@ def science_sense(label: str) -> Sense | None:
         if label in sense.lemmas or (sense.instance and sense.category == "noun.object")
     }
     ranked = sorted(weights, key=lambda sense: -weights[sense])
-    rivals = [s for s in ranked[1:] if s.category in _NATURE and s.category != ranked[0].category]
-    if not ranked or (rivals and weights[rivals[0]] > weights[ranked[0]] / 2):
-        return None
-    return ranked[0]
+    if len(ranked) <= 1:
+        return ranked[0] if ranked else None
+    likely = [s for s in ranked if s.category in _NATURE and weights[s] > weights[ranked[0]] / 4]
+    categories = {sense.category for sense in likely}
+    if categories == {"noun.object", "noun.substance"}:  # a rock, and rock
+        return next(sense for sense in likely if sense.category == "noun.substance")
+    return (
+        likely[0]
+        if likely[:1] == ranked[:1] and not {"noun.body", "noun.object"} <= categories
+        else None
+    )
 
 
 def noun_filler(label: str, alternatives: tuple[str, ...] = ()) -> Filler:

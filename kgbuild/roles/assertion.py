@@ -30,7 +30,10 @@ def is_necessary(tree: FoldedTree, anchor: Anchor, word: int) -> bool:
 
 
 def is_denied(tree: FoldedTree, anchor: Anchor, word: int) -> bool:
-    """Tell whether a negation or an absence stands between a word and the process."""
+    """Tell whether a negation, absence or contrast stands between a word and the process."""
+    name = tree.stand_in(anchor.head)
+    if tree.relations[name] == "unlike" and name not in tree.ancestry(word):
+        return True
     return _is_absent(tree, word) or any(_is_negated(tree, w) for w in _between(tree, anchor, word))
 
 

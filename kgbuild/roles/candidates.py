@@ -37,6 +37,8 @@ def _can_head(tree: FoldedTree, anchor: Anchor, word: int) -> bool:
         return False
     if word == anchor.head:
         return True
+    if _is_hyphenated(tree, word) and word + 2 < len(tree) and _is_hyphenated(tree, word + 1):
+        return False
     if tree.deps[word] in _MODIFIERS:
         return tree.heads[word] in anchor.aliases and tree.classes[word] in NOUNS
     if tree.classes[word] == "VERB":
@@ -51,10 +53,16 @@ def _extent(tree: FoldedTree, head: int) -> range:
     if tree.classes[head] == "VERB":
         return range(head, head + 1 + (tree.child(head, "prt") == head + 1))
     first = head
-    while first and first - 1 <= tree.heads[first - 1] <= head:
-        word = first - 1
-        hyphenated = "-" in tree.lower[word : word + 2] and tree.ends[word] == tree.starts[first]
-        if tree.deps[word] not in _MODIFIERS and not hyphenated:
-            break
-        first = word
-    return range(first + (tree.lower[first] == "-"), head + 1)
+    while first and (_is_hyphenated(tree, first - 1) or _modifies(tree, first - 1, head)):
+        first -= 1
+    return range(first, head + 1)
+
+
+def _modifies(tree: FoldedTree, word: int, head: int) -> bool:
+    return tree.deps[word] in _MODIFIERS and word < tree.heads[word] <= head
+
+
+def _is_hyphenated(tree: FoldedTree, word: int) -> bool:
+    """Tell whether a word runs on into the next, as the first two parts of "pre-mRNA" do."""
+    joined = word + 1 < len(tree) and tree.ends[word] == tree.starts[word + 1]
+    return joined and "-" in tree.lower[word : word + 2] and tree.lower[word] != "("

@@ -26,7 +26,7 @@ def concept(tree: FoldedTree, phrase: Phrase) -> str:
     start, end = tree.starts[phrase.words[0]], tree.ends[phrase.head]
     if sign := _SIGN.match(tree.text, end):  # the tokeniser parts an ion from its charge
         end = sign.end()
-    return short_concept(tree.text[start:end], opens_sentence=start == 0)
+    return short_concept(tree.text[start:end].rstrip("."), opens_sentence=start == 0)
 
 
 @lru_cache(maxsize=50_000)
@@ -43,7 +43,8 @@ def short_concept(text: str, *, opens_sentence: bool = False) -> str:
     words[-1] = singular(words[-1])
     kept = words[-1:]
     for word in reversed(words[-LONGEST_CONCEPT:-1]):
-        if not is_term(" ".join([word, *kept])) and not _classifies(word):
+        adds = _classifies(word) and not _is_class_of(word, kept[-1])
+        if not adds and not is_term(" ".join([word, *kept])):
             break
         kept.insert(0, word)
     label = " ".join(kept)
@@ -61,6 +62,9 @@ def singular(word: str) -> str:
     """Give a noun's singular, also of acronyms (mRNAs) and of words no dictionary has."""
     if word[1:] != word[1:].lower():
         return re.sub(r"(?<=[A-Z]{2})s$", "", word)
+    if "-" in word.strip("-"):
+        start, _, last = word.rpartition("-")
+        return f"{start}-{singular(last)}"
     if not word.islower():
         return word
     if base := wordnet.base_form(word, "n"):
@@ -78,6 +82,10 @@ def action(tree: FoldedTree, phrase: Phrase) -> str:
     else:
         verb = verb_of(word)
     particle = tree.child(head, "prt")
+    if particle is None and tree.classes[head] == "VERB" and head + 1 < len(tree):
+        # The parser often takes "broken down" for a verb and an adverb or a preposition.
+        is_phrasal = tree.child(head + 1, "pobj") is None
+        particle = head + 1 if is_phrasal else None
     if particle is not None and tree.lower[particle] in _PARTICLES:
         verb = f"{verb} {tree.lower[particle]}"
     known = verb.replace(" ", "").isalpha() and len(verb) > 1
@@ -95,6 +103,13 @@ def _cased(word: str, first: bool) -> str:
         return word
     known = any(wordnet.base_form(word, pos) for pos in "nav")
     return word.lower() if first or known else word
+
+
+def _is_class_of(modifier: str, head: str) -> bool:
+    """Tell whether a modifier only says what the head is: "the enzyme pepsin"."""
+    return modifier in word_list("apposed-classes") and (
+        not is_term(head) or wordnet.entails(head, modifier)
+    )
 
 
 def _classifies(modifier: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from kgbuild.corpus.words import word_list
+from kgbuild.roles.rewording import Rewording
 from kgbuild.syntax.arguments import Argument
 from kgbuild.syntax.tree import Tree
 
@@ -23,14 +24,15 @@ class FoldedTree:
     example, the X of "a molecule of X") has that word as its ``stand_in``.
     """
 
-    def __init__(self, doc: "Doc", arguments: Iterable[Argument]) -> None:
+    def __init__(self, doc: "Doc", arguments: Iterable[Argument], wording: Rewording) -> None:
         plain = Tree.from_doc(doc)
-        self.text = doc.text
+        self.text = wording.text
         self.lower, self.tags, self.classes = plain.words, plain.tags, plain.pos
         self.deps, self.heads, self.children = plain.deps, plain.heads, plain.children
         self.lemmas = [lemma.lower() for lemma in plain.lemmas]
-        self.starts: list[int] = doc.to_array("IDX").tolist()
-        self.ends: list[int] = (doc.to_array("IDX") + doc.to_array("LENGTH")).tolist()
+        shown = doc.to_array(["IDX", "LENGTH"]).tolist()
+        places = [wording.restore(start, start + length) for start, length in shown]
+        self.starts, self.ends = [start for start, _ in places], [end for _, end in places]
         self.arguments: list[list[Argument]] = [[] for _ in self.lower]
         """For each word, the predicates of which it is an argument."""
         for argument in arguments:

@@ -14,6 +14,7 @@ from kgbuild.roles.extent import extent_features
 from kgbuild.roles.features import Features
 from kgbuild.roles.folding import FoldedTree
 from kgbuild.roles.network import Examples
+from kgbuild.roles.rewording import reword
 from kgbuild.roles.spans import Sentence
 from kgbuild.syntax.arguments import find_arguments
 from kgbuild.syntax.nominals import nominal_arguments
@@ -71,12 +72,13 @@ def read_sentences(sentences: Sequence[Sentence]) -> Iterator[Reading]:
     """Parse sentences a chunk at a time, each distinct text of a chunk once."""
     remaining = iter(sentences)
     while chunk := list(islice(remaining, _CHUNK)):
-        texts = list(dict.fromkeys(sentence.text for sentence in chunk))
+        wordings = [reword(sentence.text, sentence.process) for sentence in chunk]
+        texts = list(dict.fromkeys(wording.shown for wording in wordings))
         docs = parse(texts)
-        trees = {
-            text: FoldedTree(doc, [*arguments, *nominal_arguments(doc)])
+        parses = {
+            text: (doc, [*arguments, *nominal_arguments(doc)])
             for text, doc, arguments in zip(texts, docs, find_arguments(docs), strict=True)
         }
-        for sentence in chunk:
-            tree = trees[sentence.text]
+        for sentence, wording in zip(chunk, wordings, strict=True):
+            tree = FoldedTree(*parses[wording.shown], wording)
             yield Reading(sentence, tree, find_anchor(tree, sentence.process))
