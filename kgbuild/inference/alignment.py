@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from kgbuild.inference.pool import Pool
-from kgbuild.inference.program import NONE, Indices, Links, Mask, Table
+from kgbuild.inference.program import Indices, Links, Mask, Table
 from kgbuild.inference.similarity import FEATURES
 from kgbuild.roles.spans import Context
 
@@ -34,7 +34,7 @@ class Aligner:
     def train(
         cls, processes: Sequence[LabelledCandidates], features: Sequence[str] = tuple(FEATURES)
     ) -> Self:
-        """Learn from pairs in different sentences, which align if they have the same role."""
+        """Learn from pairs in different sentences, which align if they have the same label."""
         from sklearn.linear_model import LogisticRegression
 
         values, aligned = labelled_pairs(processes, features)
@@ -53,7 +53,7 @@ class Aligner:
             logits = np.full((len(rows), count), self.bias, np.float32)
             for compare, weight in comparisons:
                 logits += weight * compare(rows)
-            return (1 + np.tanh(logits / 2)) / 2
+            return np.asarray((1 + np.tanh(logits / 2)) / 2)
 
         blocks = []
         for rows, table in pool.across_sentences(probabilities):
@@ -81,5 +81,5 @@ def labelled_pairs(
         apart = sentences[rows, None] != sentences
         tables = [FEATURES[name](process.contexts)(rows)[apart] for name in features]
         values.append(np.column_stack(tables))
-        aligned.append(((labels[rows, None] == labels) & (labels != NONE))[apart])
+        aligned.append((labels[rows, None] == labels)[apart])
     return np.concatenate(values), np.concatenate(aligned)

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
 
 import highspy
 import numpy as np
@@ -16,9 +17,17 @@ Terms = list[tuple[pulp.LpVariable, float]]
 
 def solve_ilp(program: Program, alive: Mask, node_limit: int) -> tuple[Indices | None, bool]:
     """Give the best assignment found among the labels alive, and whether it is the optimum."""
+    program = _split_agreement(program)
     problem, z, terms = within_sentence_ilp(program, alive)
-    problem.setObjective(weighted_sum(terms + _link_terms(problem, z, program, alive)))
-    return run_highs(problem, z, mip_max_nodes=node_limit)
+    problem.setObjective(weighted_sum(terms + _link_terms(problem, z, program)))
+    # The root relaxation is usually the answer, and these two steps would cost more than it does.
+    return run_highs(
+        problem,
+        z,
+        mip_max_nodes=node_limit,
+        presolve="off",
+        mip_heuristic_run_feasibility_jump=False,
+    )
 
 
 def within_sentence_ilp(program: Program, alive: Mask) -> tuple[pulp.LpProblem, Variables, Terms]:
@@ -50,10 +59,10 @@ def within_sentence_ilp(program: Program, alive: Mask) -> tuple[pulp.LpProblem, 
 
 
 def run_highs(
-    problem: pulp.LpProblem, z: Variables, **limits: float
+    problem: pulp.LpProblem, z: Variables, **options: float | str
 ) -> tuple[Indices | None, bool]:
     """Solve with no gap allowed, and read the labels back if any were found."""
-    solver = pulp.HiGHS(msg=False, threads=1, gapRel=0.0, gapAbs=1e-9, **limits)
+    solver = pulp.HiGHS(msg=False, threads=1, gapRel=0.0, gapAbs=1e-9, **options)
     # PuLP 3.3 has no name for HiGHS's status at the node limit, and calls a time-out optimal.
     with suppress(KeyError):
         problem.solve(solver)
@@ -78,27 +87,44 @@ def _any_of(problem: pulp.LpProblem, members: list[pulp.LpVariable]) -> pulp.LpV
     return taken
 
 
-def _link_terms(problem: pulp.LpProblem, z: Variables, program: Program, alive: Mask) -> Terms:
-    """Linearise after Glover (1975): one variable holds all that a choice earns from its links."""
-    partners: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-    links = program.links
-    for i, j, weight in zip(links.sources, links.targets, links.weights.tolist(), strict=True):
-        partners[int(min(i, j))][int(max(i, j))] += weight
-    choices = [np.flatnonzero(row).tolist() for row in alive]
-    agreement = program.agreement.tolist()
-    terms = []
-    for (i, k), chosen in z.items():
-        if i not in partners:
-            continue
-        earnings = [
-            [(z[j, n], weight * agreement[k][n]) for n in choices[j]]
-            for j, weight in partners[i].items()
-        ]
-        least = sum(min(amount for _, amount in options) for options in earnings)
-        most = sum(max(amount for _, amount in options) for options in earnings)
-        offered = weighted_sum([term for options in earnings for term in options])
-        earned = problem.add_variable(f"earned_{i}_{k}")
-        problem += earned <= most * chosen
-        problem += earned <= offered - least * (1 - chosen)
-        terms.append((earned, 1.0))
+def _split_agreement(program: Program) -> Program:
+    """Move into the scores whatever a link earns from one end alone.
+
+    Both objectives then keep only the diagonal, so a pair needs just one variable a label.
+    """
+    table, k = program.agreement, np.arange(len(program.agreement))
+    alone = (table[k, k - 1] + table[k, k - 2] - table[k - 1, k - 2]) / 2
+    weights = program.links.both_ways().totals(np.zeros_like(program.sentences), 1)
+    agreement = (table - alone - alone[:, None]).round(12)
+    return replace(program, scores=program.scores + weights * alone, agreement=agreement)
+
+
+def _link_terms(problem: pulp.LpProblem, z: Variables, program: Program) -> Terms:
+    """Stand a variable for each product z[i,k]·z[j,n], bounded only where it wants to move.
+
+    Where one span a role is a hard rule, a choice's products with a whole sentence share one
+    bound. That makes the relaxation nearly exact, so HiGHS seldom has to branch.
+    """
+    alone = np.bincount(program.groups)[program.groups] == 1
+    exclusive = (alone & math.isinf(program.repeat_cost)).tolist()
+    sentences = program.sentences.tolist()
+
+    def rivals(j: int, n: int) -> tuple[str, int, int]:
+        return ("sentence", sentences[j], n) if exclusive[j] and n < NONE else ("candidate", j, n)
+
+    terms, pairs = [], program.links.pairs()
+    bounded: dict[tuple[tuple[int, int], object], Terms] = defaultdict(list)
+    for k, n in np.argwhere(program.agreement).tolist():
+        earning = float(program.agreement[k, n])
+        for (i, j), weight in pairs.items():
+            if (i, k) in z and (j, n) in z:
+                both = problem.add_variable(f"both_{i}_{k}_{j}_{n}", 0, 1)
+                terms.append((both, weight * earning))
+                if earning < 0:
+                    problem += both >= z[i, k] + z[j, n] - 1
+                else:
+                    bounded[(i, k), rivals(j, n)].append((both, 1.0))
+                    bounded[(j, n), rivals(i, k)].append((both, 1.0))
+    for (choice, _), products in bounded.items():
+        problem += weighted_sum([*products, (z[choice], -1.0)]) <= 0
     return terms

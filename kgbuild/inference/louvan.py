@@ -43,9 +43,9 @@ def figure_2(
     its alignment with those labelled otherwise.
     """
     λ, (count, labels) = settings.role_weight, φ_role.shape
-    n_same = np.bincount(φ_role.argmax(axis=1), minlength=labels).clip(min=1)
+    n_same = np.bincount(φ_role.argmax(axis=1), minlength=labels)
     n_other = (labels - 1) * count
-    Δ = settings.same_role * np.eye(labels) / n_same
+    Δ = settings.same_role * np.diag((n_same > 0) / n_same.clip(min=1))
     nabla = settings.other_roles * (1 - np.eye(labels)) * 2 / n_other
     # The paper's Σ_k z[i,k] ≤ 1 lets a candidate go unlabelled: one more label, that earns nothing.
     return Program(

@@ -1,6 +1,7 @@
 """The problem that inference solves: one label a candidate, chosen jointly."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -42,10 +43,19 @@ class Links:
             np.concatenate([part.weights for part in parts]),
         )
 
+    def pairs(self) -> dict[tuple[int, int], float]:
+        """Add up the weights of each pair's two directions."""
+        weights: dict[tuple[int, int], float] = defaultdict(float)
+        ends = np.sort([self.sources, self.targets], axis=0).tolist()
+        for i, j, weight in zip(*ends, self.weights.tolist(), strict=True):
+            weights[i, j] += weight
+        return weights
+
     def totals(self, kinds: Indices, width: int) -> Floats:
         """For each source, add up the weight of its targets of each kind below ``width``."""
         cells = self.sources * width + kinds[self.targets]
-        return np.bincount(cells, self.weights, len(kinds) * width).reshape(-1, width)
+        totals = np.bincount(cells, self.weights, len(kinds) * width)
+        return np.asarray(totals, dtype=float).reshape(-1, width)
 
 
 NO_LINKS = Links(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))

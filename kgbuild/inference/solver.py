@@ -12,6 +12,8 @@ from kgbuild.inference.program import NONE, Indices, Links, Mask, Program
 
 NODE_LIMIT = 200
 """Branch-and-bound nodes for one part. A limit in seconds would not give the same answer twice."""
+_MOST_LINKS = 50_000
+"""A part with more is past the work limit at once: its root node alone could take minutes."""
 _MOST_LISTED = 1 << 19
 """Assignments times terms up to which trying them all is quicker than starting HiGHS."""
 
@@ -43,10 +45,15 @@ def _search(part: Program, alive: Mask, node_limit: int) -> Solution:
     if math.prod(map(len, choices)) * (len(alive) + len(part.links.weights)) <= _MOST_LISTED:
         assignments = np.array(list(product(*choices)))
         return Solution(assignments[part.value(assignments).argmax()], True)
-    from kgbuild.inference.ilp import solve_ilp
+    if len(part.links.weights) <= _MOST_LINKS:
+        from kgbuild.inference.ilp import solve_ilp
 
-    labels, proved = solve_ilp(part, alive, node_limit)
-    return Solution(np.full(len(alive), NONE) if labels is None else labels, proved)
+        labels, proved = solve_ilp(part, alive, node_limit)
+        if labels is not None:
+            return Solution(labels, proved)
+    if len(part.links.weights):
+        return Solution(solve(part.within_sentences()).labels, False)
+    return Solution(np.full(len(alive), NONE), False)
 
 
 def _open_parts(program: Program, alive: Mask) -> Iterator[tuple[Indices, Program]]:

@@ -16,7 +16,7 @@ from kgbuild.inference.alignment import Aligner, LabelledCandidates
 from kgbuild.inference.joint import Labelling, PaperSettings, Settings, infer
 from kgbuild.inference.modes import Inference, Objective
 from kgbuild.inference.similarity import FEATURES
-from kgbuild.labelling.processes import by_process
+from kgbuild.labelling.processes import by_process, infer_all
 from kgbuild.labelling.tuning import HeldOut, can_tune
 from kgbuild.progress import Progress, silent
 from kgbuild.resources import DATA
@@ -24,7 +24,7 @@ from kgbuild.role import LABELS, Role
 from kgbuild.roles.classifier import RoleClassifier
 from kgbuild.roles.context import describe
 from kgbuild.roles.reading import Reading, read_sentences
-from kgbuild.roles.spans import ScoredSentence, Sentence, Span
+from kgbuild.roles.spans import ScoredSentence, Sentence
 
 FORMAT = 1
 _FILE = "model.json"
@@ -71,7 +71,7 @@ class Model:
         if not isinstance(settings, Settings | PaperSettings):
             paper = settings == Objective.PAPER
             settings = PaperSettings() if paper else Settings()
-            if can_tune(readings):
+            if can_tune([reading.sentence for reading in readings]):
                 held = HeldOut.of(readings, progress)
                 settings = (
                     held.tune_paper(aligner, PaperSettings()) if paper else held.tune(aligner)
@@ -128,14 +128,7 @@ class Model:
         self, sentences: Sequence[ScoredSentence], mode: Inference = Inference.CROSS
     ) -> Labelling:
         """Label every candidate of scored sentences about any processes."""
-        spans: list[tuple[Span, ...]] = [()] * len(sentences)
-        proved = True
-        for places in by_process([sentence.process for sentence in sentences]):
-            labelling = self.infer([sentences[place] for place in places], mode)
-            proved &= labelling.proved
-            for place, own in zip(places, labelling.spans, strict=True):
-                spans[place] = own
-        return Labelling(tuple(spans), proved)
+        return infer_all(sentences, mode, self.aligner, self.settings)
 
     def label(self, sentences: Sequence[Sentence], mode: Inference = Inference.CROSS) -> Labelling:
         """Label exactly the spans that a sentence gives, or else find those that have a role."""

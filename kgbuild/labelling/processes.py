@@ -4,6 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from kgbuild.corpus.names import name_key
+from kgbuild.inference.alignment import Aligner
+from kgbuild.inference.joint import Labelling, PaperSettings, Settings, infer
+from kgbuild.inference.modes import Inference
+from kgbuild.roles.spans import ScoredSentence, Span
 
 
 def by_process(names: Sequence[str]) -> list[list[int]]:
@@ -28,3 +32,20 @@ def assign_folds(names: Sequence[str], count: int) -> list[int]:
         for place in places:
             folds[place] = smallest
     return folds
+
+
+def infer_all(
+    sentences: Sequence[ScoredSentence],
+    mode: Inference,
+    aligner: Aligner,
+    settings: Settings | PaperSettings,
+) -> Labelling:
+    """Label the candidates of sentences about any processes, one process at a time."""
+    spans: list[tuple[Span, ...]] = [()] * len(sentences)
+    proved = True
+    for places in by_process([sentence.process for sentence in sentences]):
+        labelling = infer([sentences[place] for place in places], mode, aligner, settings)
+        proved &= labelling.proved
+        for place, own in zip(places, labelling.spans, strict=True):
+            spans[place] = own
+    return Labelling(tuple(spans), proved)

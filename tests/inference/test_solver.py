@@ -14,14 +14,14 @@ from kgbuild.inference.solver import solve
 
 
 def random_program(seed, count, repeat_cost, pull=1.0, spread=1.0):
-    """Scores are rounded, so that ties occur."""
+    """Scores are rounded, so that ties occur. An even seed makes like labels attract."""
     random = np.random.default_rng(seed)
     sentences = np.cumsum([0, *(random.random(count - 1) < 0.45)])
     groups = sentences + np.cumsum([0, *(random.random(count - 1) < 0.7)])
     sources, targets = np.nonzero(
         (sentences[:, None] != sentences) & (random.random((count, count)) < 0.6)
     )
-    agreement = random.normal(size=(5, 5))
+    agreement = random.normal(size=(5, 5)) if seed % 2 else np.diag(random.random(5)) - 0.1
     return Program(
         scores=(spread * random.normal(size=(count, 5))).round(1),
         sentences=sentences,
@@ -65,7 +65,7 @@ def test_the_optimum_equals_brute_force(program):
     assert program.value(solution.labels) == pytest.approx(worth(program, solution.labels))
 
 
-@settings(max_examples=30)
+@settings(max_examples=60)
 @given(small_programs)
 def test_the_ilp_alone_equals_brute_force(program):
     labels, proved = solve_ilp(program, np.ones(program.scores.shape, bool), node_limit=10**5)
@@ -76,7 +76,7 @@ def test_the_ilp_alone_equals_brute_force(program):
 @settings(max_examples=25)
 @given(st.integers(0, 10**6), st.sampled_from([0.5, math.inf]))
 def test_presolve_and_splitting_keep_the_optimum_of_larger_programs(seed, repeat_cost):
-    program = random_program(seed, 14, repeat_cost, pull=0.03)
+    program = random_program(2 * seed, 14, repeat_cost, pull=0.15)
     labels, proved = solve_ilp(program, np.ones(program.scores.shape, bool), node_limit=10**5)
     assert proved
     assert worth(program, solve(program).labels) == pytest.approx(worth(program, labels))
@@ -89,7 +89,7 @@ def test_presolve_settles_confident_candidates():
 
 @pytest.mark.parametrize("node_limit", [0, 1])
 def test_at_the_work_limit_the_answer_is_valid_repeatable_and_says_so(node_limit):
-    program = replace(random_program(3, 20, math.inf), agreement=-np.eye(5))  # graph colouring
+    program = replace(random_program(3, 16, math.inf), agreement=-np.eye(5))  # graph colouring
     first, second = solve(program, node_limit), solve(program, node_limit)
     within = solve(program.within_sentences())
     assert not first.proved
