@@ -1,0 +1,1 @@
+"""The web pages, and the shapes that they draw."""
