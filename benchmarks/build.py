@@ -18,7 +18,7 @@ from msgspec import msgpack
 from benchmarks.processes import KGBUILD, Cost, measure
 
 CHAPTER = "biology/*photosynthesis*.md"
-ADDITION = "\n\nPhotosynthesis in pond weed turns dissolved gas into starch on day {} of a trial.\n"
+ADDITION = "\n\nPhotosynthesis is the process by which pond {}'s weeds turn gas into starch.\n"
 
 
 def main() -> None:

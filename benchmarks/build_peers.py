@@ -21,7 +21,7 @@ def work(peer: str, texts: Sequence[str]) -> int:
     docs = spacy.load(locate_pipeline(), exclude=["ner"]).pipe(texts, batch_size=64)
     if peer == "spacy":
         return sum(map(len, docs))
-    from textacy.extract import subject_verb_object_triples  # type: ignore[import-untyped]
+    from textacy.extract.triples import subject_verb_object_triples
 
     return sum(1 for doc in docs for _ in subject_verb_object_triples(doc))
 

@@ -120,7 +120,7 @@ def _read(
     if starter != old.starter:
         settings, files = replace(settings, dropped=frozenset()), []
     sources = {absolute(STARTER)} if starter else settings.sources
-    ignored = settings.ignored | {str(session.store), absolute(STARTER_NAMES)}
+    ignored = settings.ignored | {absolute(STARTER_NAMES)}
     listing = list_sources(sources, ignored, {reading.origin for reading in files})
     piped = [reading for stream in streams for reading in reader.stream(stream)]
     readings = reader.files(listing, files)

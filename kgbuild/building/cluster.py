@@ -19,7 +19,7 @@ def connect(address: str) -> Iterator[Callable[[Iterator[Any]], Any]]:
     """Give a function that runs joblib's calls on the cluster whose scheduler is at an address."""
     try:
         from distributed import Client
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
     except ImportError as error:
         raise InputError(
             "--scheduler needs Dask. Install kgbuild with its 'cluster' extra."

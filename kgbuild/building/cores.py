@@ -14,6 +14,7 @@ from typing import Any
 
 from joblib import Parallel, ParallelBackendBase, cpu_count
 from joblib.externals.loky import ProcessPoolExecutor, process_executor
+from joblib.parallel import AutoBatchingMixin
 
 from kgbuild.building import runtime
 
@@ -38,9 +39,7 @@ def start(jobs: int | None) -> Iterator[Callable[[Iterator[Any]], Any]]:
     )
 
     def run(calls: Iterator[Any]) -> Any:
-        parallel = Parallel(
-            count, _Backend(executor), "generator_unordered", pre_dispatch=4 * count
-        )
+        parallel = Parallel(count, _Backend(executor), "generator_unordered")
         with _deaf_to_ctrl_c():
             return parallel(calls)
 
@@ -52,7 +51,9 @@ def start(jobs: int | None) -> Iterator[Callable[[Iterator[Any]], Any]]:
     executor.shutdown()
 
 
-class _Backend(ParallelBackendBase):  # type: ignore[misc]
+class _Backend(AutoBatchingMixin, ParallelBackendBase):  # type: ignore[misc]
+    MIN_IDEAL_BATCH_DURATION = 0.06
+    MAX_IDEAL_BATCH_DURATION = 0.5
     supports_retrieve_callback = True
 
     def __init__(self, executor: ProcessPoolExecutor) -> None:

@@ -12,6 +12,7 @@ from typing import TypeVar, cast
 from kgbuild.building.report import Skipped
 from kgbuild.corpus.readers import is_document
 from kgbuild.errors import InputError
+from kgbuild.graph.store import POINTER
 
 AnyPath = str | os.PathLike[str]
 Item = TypeVar("Item", bound=AnyPath)
@@ -40,7 +41,7 @@ def listed(items: Item | Iterable[Item]) -> list[Item]:
 
 def absolute(path: AnyPath) -> str:
     """Spell a path the same from any working directory. A link to a file keeps its own name."""
-    given = Path(path).expanduser()
+    given = Path(os.path.expanduser(path))
     real = os.path.realpath
     return real(given) if os.path.isdir(given) else str(Path(real(given.parent), given.name))
 
@@ -114,6 +115,8 @@ def _children(folder: str, listing: Listing) -> Iterable[str]:
     except OSError as error:
         message = f"Cannot look into {shown(folder)}: {error.strerror}. Check its permissions."
         listing.unreachable[folder] = message
+        return []
+    if POINTER in names:  # a store, this one or another
         return []
     visible = (n for n in names if not n.startswith((".", "~$")) and n not in _NOT_THE_USERS)
     return [os.path.join(folder, name) for name in visible]

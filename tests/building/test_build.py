@@ -125,6 +125,12 @@ def test_odd_characters_in_names_and_text_are_built(docs, store, names):
     assert not build(store=store).changed
 
 
+def test_a_leading_tilde_may_be_part_of_a_name(docs, store, names, monkeypatch):
+    monkeypatch.chdir(docs)
+    (docs / "rain.txt").rename("~draft.txt")
+    assert build("~draft.txt", processes=names, store=store).documents == 1
+
+
 def test_one_bad_file_is_named_and_the_rest_is_built(docs, store, names):
     (docs / "broken.txt").write_bytes(bytes(range(256)))
     report = build(docs, processes=names, store=store)
