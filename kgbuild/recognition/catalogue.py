@@ -1,6 +1,6 @@
 """What recognition reads from a graph, once: its processes, their sentences, and the fillers."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -28,24 +28,38 @@ class Catalogue:
         self._store = store
         labels, others = self._values("skos:prefLabel"), self._values("skos:altLabel")
         texts, described = self._values("pk:text"), self._values("pk:describedBy")
+        broader = self._values("skos:broader")
+        processes = [node for node in self._instances("pk:Process") if labels[node]]
+        own = {
+            node: {text for quote in described[node] for text in texts[quote]} for node in processes
+        }
+        self.sentence_uses = Counter(text for sentences in own.values() for text in sentences)
+        """How many processes each sentence describes."""
+        # What is said of cellular respiration is said of respiration.
+        inherited: dict[str, set[str]] = defaultdict(set)
+        for node in processes:
+            for above in broader[node]:
+                inherited[above] |= own[node]
         self.entries = sorted(
             (
                 Entry(
                     min(labels[node]),
                     node,
                     tuple(sorted(others[node])),
-                    tuple(sorted({text for quote in described[node] for text in texts[quote]})),
+                    tuple(sorted(own[node] | inherited[node])),
                 )
-                for node in self._instances("pk:Process")
-                if labels[node]
+                for node in processes
             ),
             key=lambda entry: (entry.label, entry.iri),
         )
-        broader = self._values("skos:broader")
         self.fillers: dict[str, set[str]] = defaultdict(set)
         """The preferred labels of the fillers that go by each lower-case name."""
         self.narrower: dict[str, set[str]] = defaultdict(set)
         """The preferred labels of the fillers in each class."""
+        self.filler_uses = Counter(
+            label for nodes in self._values("pk:filler").values() for label in labels[nodes[0]]
+        )
+        """How many facts each filler is in."""
         for node in self._instances("pk:Filler"):
             for name in labels[node] + others[node]:
                 self.fillers[name.lower()].update(labels[node])

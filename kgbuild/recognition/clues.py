@@ -14,6 +14,7 @@ from kgbuild.role import Role
 _VERBS = ("make", "use", "become", "change", "verb")
 _PREPOSITIONS = {"source": Role.UNDERGOER, "goal": Role.RESULT, "means": Role.ENABLER}
 _BEFORE_NOUN = ("determiner", "of", "source", "means", "place")
+_IN_PHRASE = ("noun", "determiner", "of", "and")
 _BEFORE_VERB = ("helper", "pronoun", "relative")
 
 
@@ -24,6 +25,8 @@ class Clue:
     words: tuple[str, ...]
     role: Role
     """None for a phrase that only sets the scene."""
+    sure: bool = True
+    """Whether a cue gave the role, and not just the phrase's place beside some verb."""
 
 
 @dataclass(slots=True)
@@ -33,6 +36,7 @@ class _Unit:
     kind: str
     words: list[str] = field(default_factory=list)
     role: Role | None = None
+    sure: bool = True
 
 
 def find_clues(text: str) -> list[Clue]:
@@ -45,14 +49,33 @@ def find_clues(text: str) -> list[Clue]:
     for index, unit in enumerate(units):
         if unit.kind in _PREPOSITIONS or unit.kind in ("place", "denial"):
             _assign(_list(units, index, 1), _PREPOSITIONS.get(unit.kind, Role.NONE))
+        elif unit.kind == "noun":
+            _read_noun(units, index)
     for index, unit in enumerate(units):
         if unit.kind in _VERBS:
             _read_verb(units, index)
     return [
-        Clue(tuple(unit.words), unit.role or Role.NONE)
+        Clue(tuple(unit.words), unit.role or Role.NONE, unit.sure)
         for unit in units
         if unit.kind == "noun" or unit.kind in _VERBS
     ]
+
+
+def _read_noun(units: list[_Unit], index: int) -> None:
+    """Read "the production of oxygen" and "oxygen is a product"."""
+    head = units[index].words[-1]
+    kind = cues().get(wordnet.base_form(head, "n") or head) or cues().get(term(head), "")
+    following = [unit.kind for unit in units[index + 1 : index + 2]]
+    if kind in ("make", "use") and following == ["of"]:
+        _assign(_list(units, index + 1, 1), Role.RESULT if kind == "make" else Role.UNDERGOER)
+    elif kind in ("product", "ingredient"):
+        role = Role.RESULT if kind == "product" else Role.UNDERGOER
+        link = index - 1 - (units[index - 1].kind == "determiner")
+        if units[link].kind in ("be", ","):
+            _assign(_subjects(units, link), role)
+        link = next((n for n in range(index, len(units)) if units[n].kind not in _IN_PHRASE), 0)
+        if units[link].kind == "be" or following == [","]:
+            _assign(_list(units, link, 1), role)
 
 
 def _read_verb(units: list[_Unit], index: int) -> None:
@@ -62,26 +85,24 @@ def _read_verb(units: list[_Unit], index: int) -> None:
     while before and units[before - 1].kind in ("be", "helper", "relative"):
         before -= 1
     subjects, objects = _subjects(units, before), _list(units, index, 1)
-    passive = any(u.kind == "be" for u in units[before:index]) and _is_participle(verb.words[0])
-    has_goal = _continues(units, index, objects, "goal")
-    if verb.kind == "make":
+    passive = any(u.kind == "be" for u in units[before:index]) and verb.words[0][-3:] != "ing"
+    acts = bool(objects) and not passive
+    has_goal = _has_goal(units, index)
+    if verb.kind == "make" and not (has_goal and not objects):
         _assign(objects, Role.RESULT)
-        _assign(subjects, Role.UNDERGOER if has_goal and not objects else _maker(objects, passive))
+        _assign(subjects, Role.ENABLER if acts else Role.RESULT, sure=not acts)
     elif verb.kind == "become" and not has_goal:
         _assign(subjects, Role.UNDERGOER)
         _assign(objects, Role.RESULT)
     else:
-        _assign(subjects, Role.ENABLER if objects and not passive else Role.UNDERGOER)
-        _assign(objects, Role.UNDERGOER)
+        sure = has_goal or verb.kind != "verb"
+        _assign(subjects, Role.ENABLER if acts else Role.UNDERGOER, sure=sure and not acts)
+        _assign(objects, Role.UNDERGOER, sure=sure)
 
 
-def _maker(objects: list[_Unit], passive: bool) -> Role:
-    return Role.ENABLER if objects and not passive else Role.RESULT
-
-
-def _continues(units: list[_Unit], verb: int, objects: list[_Unit], kind: str) -> bool:
-    last = next((n for n, unit in enumerate(units) if objects and unit is objects[-1]), verb)
-    return any(unit.kind == kind for unit in units[last + 1 : last + 2])
+def _has_goal(units: list[_Unit], verb: int) -> bool:
+    kinds = (unit.kind for unit in units[verb + 1 :])
+    return next((kind for kind in kinds if kind not in (*_IN_PHRASE, "source")), "") == "goal"
 
 
 def _subjects(units: list[_Unit], verb: int) -> list[_Unit]:
@@ -97,16 +118,15 @@ def _subjects(units: list[_Unit], verb: int) -> list[_Unit]:
 def _list(units: list[_Unit], index: int, step: int) -> list[_Unit]:
     """Collect the noun phrases next to a unit, joined by "and", "of" or commas."""
     found: list[_Unit] = []
-    at = index + step
-    while 0 <= at < len(units):
+    listing = step > 0  # looking back, a comma joins only once an "and" has shown a list
+    for at in range(index + step, len(units) if step > 0 else -1, step):
         kind = units[at].kind
-        if kind == "noun":
-            if step > 0 and found and _opens_clause(units, at):
-                break
+        listing = listing or kind == "and"
+        joins = bool(found) and (kind in ("and", "of") or (kind == "," and listing))
+        if kind == "noun" and not (step > 0 and found and _opens_clause(units, at)):
             found.append(units[at])
-        elif (kind != "determiner" and not (found and kind in ("and", "of", ","))) or (kind == "," and step < 0 and not any(u.kind == "and" for u in units[at:index])):
+        elif kind != "determiner" and not joins:
             break
-        at += step
     return found
 
 
@@ -116,15 +136,17 @@ def _opens_clause(units: list[_Unit], noun: int) -> bool:
     return joined and any(u.kind in (*_VERBS, "be", "helper") for u in units[noun + 1 : noun + 2])
 
 
-def _assign(units: list[_Unit], role: Role) -> None:
+def _assign(units: list[_Unit], role: Role, *, sure: bool = True) -> None:
     for unit in units:
-        if unit.role is None:
-            unit.role = role
+        if unit.role is None or (sure and not unit.sure):
+            unit.role, unit.sure = role, sure
 
 
 def _units(words: list[str]) -> list[_Unit]:
     units = [_Unit("clause")]
     for kind, taken in _tag(words):
+        if kind == "verb" and units[-1].words == ["to"] and _is_also_noun(taken[0]):
+            kind = "noun"
         if kind == "noun" == units[-1].kind:
             units[-1].words += taken
         elif kind in _VERBS and units[-1].words == ["to"]:
@@ -157,7 +179,7 @@ def _kind(taken: list[str], verb: str, share: float, previous: str, following: l
     if not word[0].isalnum():
         return "clause"
     listed = cues().get(" ".join(taken), "")
-    if listed and listed not in (*_VERBS, "frame"):
+    if listed and listed not in (*_VERBS, "frame", "product", "ingredient"):
         return listed
     if not term(word):
         return ""
@@ -169,6 +191,8 @@ def _kind(taken: list[str], verb: str, share: float, previous: str, following: l
     if cue in _VERBS or (previous == "noun" and word != verb and after in _PREPOSITIONS):
         needed = min(needed, 0.1)
     if previous in _BEFORE_NOUN and not (word.endswith("ing") and previous != "determiner"):
+        needed = 1
+    if (previous in _VERBS and word[-3:] != "ing") or (previous == "clause" and word == verb):
         needed = 1
     if share > needed:
         return cue if cue in _VERBS else "verb"
@@ -185,9 +209,11 @@ def _as_verb(word: str) -> tuple[str, float]:
     return verb, uses / (uses + sum(wordnet.tag_count(w, pos) + 1 for w, pos in others if w))
 
 
-def _is_participle(word: str) -> bool:
-    return not word.endswith("ing")
-
-
 def _is_adverb(word: str) -> bool:
     return word in ("back", "away") or (word.endswith("ly") and not wordnet.senses(word, "n"))
+
+
+def _is_also_noun(word: str) -> bool:
+    """Tell "turns to steam" from "is used to measure"."""
+    senses = wordnet.senses(wordnet.base_form(word, "n") or word, "n")
+    return bool(senses) and senses[0].category in ("noun.substance", "noun.object", "noun.shape")

@@ -13,9 +13,10 @@ from kgbuild.graph.profiles import read_profile
 from kgbuild.graph.store import Generation
 from kgbuild.recognition.catalogue import Catalogue, Entry
 from kgbuild.recognition.encoder import Encoder
+from kgbuild.recognition.question import Question
 from kgbuild.recognition.results import Guess, Recognition
 from kgbuild.recognition.role_scores import match_roles
-from kgbuild.recognition.signals import Gauge, Question
+from kgbuild.recognition.signals import Gauge
 from kgbuild.recognition.weights import PARTS, Weights, weigh
 
 LONGEST_DESCRIPTION = 5000
@@ -89,7 +90,7 @@ class Recognizer:
             entry.label,
             entry.iri,
             match_roles(question.links, self._profile(NamedNode(entry.iri))) if scored else (),
-            self._gauge.nearest_sentences(question, entry, _SENTENCES_SHOWN),
+            self._gauge.study(entry).nearest(question, _SENTENCES_SHOWN),
             parts,
         )
 

@@ -1,5 +1,6 @@
 """How well a description's clues fit each process's roles, as the store works it out."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 
@@ -21,7 +22,7 @@ def write_query(links: Iterable[Link]) -> str:
     """Put links in place of the template's sample rows."""
     rows = "\n".join(
         f'        ({Literal(" ".join(link.clue.words))} "{link.clue.role}" '
-        f"{Literal(link.filler, language='en')} {link.weight:.2f})"
+        f"{Literal(link.filler, language='en')} {link.weight * link.rarity:.2f})"
         for link in links
     )
     return _ROWS.sub(lambda _: rows, template("recognize-clues").example())
@@ -31,10 +32,12 @@ def score_roles(store: Store, query: str) -> dict[str, list[float]]:
     """Run the query, and give its `COLUMNS` for the IRI of each process that it finds."""
     solutions = store.query(query)
     assert isinstance(solutions, QuerySolutions)
-    return {
-        row["p"].value: [float(row[column].value) if row[column] else 0.0 for column in COLUMNS]
-        for row in solutions
-    }
+    return {row["p"].value: [_number(row[column]) for column in COLUMNS] for row in solutions}
+
+
+def _number(cell: Literal | None) -> float:
+    """Pass over the confidences of a loaded graph that are no proper ones."""
+    return float(cell.value) if cell and 0 < float(cell.value) < math.inf else 0.0
 
 
 def match_roles(links: Sequence[Link], profile: Profile) -> tuple[RoleMatch, ...]:

@@ -16,11 +16,11 @@ Signals = dict[str, NDArray[np.float64]]
 WEIGHTS = DATA / "recognition" / "weights.json"
 PARTS = {
     "roles": ("same role", "any role", "reversed role"),
-    "direction": ("same side", "other side", "same order", "other order"),
-    "meaning": ("best sentence", "best ten sentences", "typical sentences"),
-    "wording": ("shared words",),
-    "name": ("name meaning", "name neighbour", "name in part", "name in full"),
-    "prior": ("sentences", "few sentences", "names a process"),
+    "direction": ("same side", "other side", "balance of sides", "whole change", "same order"),
+    "meaning": ("best sentence", "best ten sentences", "typical sentences", "defining sentences"),
+    "wording": ("shared words", "words in one sentence"),
+    "name": ("name meaning", "name neighbour", "name relative", "name in part", "name as verb"),
+    "prior": ("sentences", "few sentences", "definitions", "names a process"),
 }
 """The signals in the groups by which an answer is explained."""
 

@@ -9,6 +9,7 @@ from kgbuild.lexicon import vectors, wordnet
 from kgbuild.recognition.catalogue import Catalogue
 from kgbuild.recognition.clues import Clue
 from kgbuild.recognition.terms import term
+from kgbuild.recognition.wording import rarity
 from kgbuild.role import Role
 
 _MOST_FILLERS = 16
@@ -25,6 +26,8 @@ class Link:
     filler: str
     kind: str
     weight: float
+    rarity: float
+    """Low for a filler such as "change", which many processes have."""
 
 
 class Widener:
@@ -40,7 +43,8 @@ class Widener:
         best: dict[str, Link] = {}
         for filler, kind, weight in self._candidates(clue):
             if weight >= (best[filler].weight + 0.01 if filler in best else _LEAST_WEIGHT):
-                best[filler] = Link(clue, filler, kind, round(weight, 2))
+                rare = rarity(self._catalogue.filler_uses[filler], len(self._catalogue.entries))
+                best[filler] = Link(clue, filler, kind, round(weight, 2), rare)
         return sorted(best.values(), key=lambda link: (-link.weight, link.filler))[:_MOST_FILLERS]
 
     def _candidates(self, clue: Clue) -> Iterator[tuple[str, str, float]]:
