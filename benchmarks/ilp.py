@@ -29,7 +29,7 @@ def programs(study: Study, settings: PaperSettings) -> Iterator[tuple[str, Progr
 
 
 def solve_by_products(program: Program, cap: float) -> tuple[Indices | None, bool]:
-    """Linearise by the textbook: a variable for each product, with just the bounds that it needs."""
+    """Linearise by the textbook: a variable for each product, with the bounds that it needs."""
     problem, z, terms = within_sentence_ilp(program, np.ones(program.scores.shape, bool))
     labels = np.argwhere(program.agreement).tolist()
     for (i, j), weight in program.links.pairs().items():

@@ -1,4 +1,4 @@
-"""Figures 3 and 4 of Louvan et al. (2016). The paper's curves are not published, only some points."""
+"""Figures 3 and 4 of Louvan et al. (2016), with the points that their text and tables give."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

@@ -3,13 +3,17 @@
 The spans that kgbuild proposes are all bare verbs and nouns, so these would only slow them down.
 """
 
+from collections.abc import Sequence
 from itertools import groupby
+
+import numpy as np
 
 from kgbuild.corpus.words import word_list
 from kgbuild.lexicon import wordnet
 from kgbuild.roles.anchor import Anchor
 from kgbuild.roles.candidates import Phrase
 from kgbuild.roles.folding import FoldedTree
+from kgbuild.roles.network import Floats
 
 _VERBS = ("VERB", "AUX")
 _VERB_LISTS = ("making-verbs", "changing-verbs", "using-verbs", "causing-verbs")
@@ -22,6 +26,7 @@ _LONE_WORDS = {
 }
 _OUTLINE = {"VERB": "V", "ADV": ""} | dict.fromkeys(("NOUN", "PROPN", "ADJ", "DET", "NUM"), "N")
 _LONGEST_GAP = 6
+_TENSOR_WEIGHT = 0.5
 
 
 def extent_features(tree: FoldedTree, anchor: Anchor, phrase: Phrase) -> list[str]:
@@ -40,6 +45,14 @@ def extent_features(tree: FoldedTree, anchor: Anchor, phrase: Phrase) -> list[st
             for feature in group(tree, phrase)
         ),
     ]
+
+
+def extent_vectors(tensor: Floats, phrases: Sequence[Phrase]) -> Floats:
+    """Give the parser's own view of each span's ends, its head and the words on either side."""
+    padded = np.pad(tensor, ((1, 1), (0, 0)))
+    ends = [(phrase.words[0], phrase.head, phrase.words[-1]) for phrase in phrases]
+    words = np.array([(a - 1, a, head, b, b + 1) for a, head, b in ends], np.intp).reshape(-1, 5)
+    return _TENSOR_WEIGHT * padded[words + 1].reshape(len(phrases), 5 * tensor.shape[1])
 
 
 def _shape(tree: FoldedTree, phrase: Phrase) -> str:

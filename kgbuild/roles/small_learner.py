@@ -1,0 +1,35 @@
+"""The learner for a few marked spans: a linear SVM, which is steadier there than a network."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.svm import LinearSVC
+
+from kgbuild.role import LABELS
+from kgbuild.roles.network import Network
+
+_LOGITS_PER_MARGIN = 2.7
+"""What makes the softmax of the margins about calibrated."""
+_COST = 8.0
+"""Shared among the examples, so that a handful of them is still learned."""
+_LEAST_COST = 0.008
+
+
+def fit_small(
+    inputs: sparse.csr_matrix, targets: NDArray[np.int_], rows: dict[str, int]
+) -> Network:
+    """Fit each label against the rest, as a network with no hidden unit."""
+    # A blank example of each label, weighing next to nothing, keeps a role that the file lacks.
+    blanks = sparse.csr_matrix((len(LABELS), inputs.shape[1]), dtype=np.float32)
+    model = LinearSVC(
+        C=max(_LEAST_COST, _COST / len(targets)), dual=True, max_iter=10_000, random_state=0
+    )
+    model.fit(
+        sparse.vstack([inputs, blanks]),
+        [*targets, *range(len(LABELS))],
+        sample_weight=[1.0] * len(targets) + [1e-6] * len(LABELS),
+    )
+    weights = (_LOGITS_PER_MARGIN * model.coef_.T).astype(np.float32)
+    bias = (_LOGITS_PER_MARGIN * model.intercept_).astype(np.float32)
+    no_hidden_units = np.zeros((0, len(LABELS)), np.float32)
+    return Network(rows, weights[: len(rows)], weights[len(rows) :], bias, no_hidden_units)
