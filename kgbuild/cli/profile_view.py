@@ -22,7 +22,7 @@ _OPEN, _CLOSE = "\x01", "\x02"  # no printable text holds these
 
 
 def profile_lines(profile: Profile, sentences: int, everything: bool) -> Iterator[str]:
-    """Show typical facts with their evidence, and the rest in brief unless asked for."""
+    """Show the best facts with their evidence, and the rest in brief unless asked for."""
     process = profile.process
     yield styled(printable(process.label), bold=True)
     for title, labels in (("also called", process.alternatives), ("a kind of", process.broader)):
@@ -37,17 +37,20 @@ def profile_lines(profile: Profile, sentences: int, everything: bool) -> Iterato
         meaning, colour = _HEADINGS[role]
         yield ""
         yield f"{styled(role.capitalize(), colour=colour, bold=True)}: {meaning}"
-        # With nothing typical, the best guess is still worth its evidence.
-        shown = facts if everything else [fact for fact in facts if fact.typical] or facts[:1]
+        shown = [fact for fact in facts if everything or _worth_quoting(fact)]
         for fact in shown:
             yield _fact_line(fact, room, colour)
             for evidence in _distinct(fact.evidence)[:sentences]:
                 yield from _evidence_lines(evidence, colour)
         if rest := [f"{f.filler.label} ({f.confidence:.2f})" for f in facts if f not in shown]:
-            lines = _wrapped(printable(f"less sure: {', '.join(rest)}"), "  ")
+            lines = _wrapped(printable(f"others: {', '.join(rest)}"), "  ")
             yield from (styled(line, dim=True) for line in lines)
         if not facts:
             yield styled("  nothing found", dim=True)
+
+
+def _worth_quoting(fact: Fact) -> bool:
+    return fact.typical or fact.rank == 1 or (fact.rank <= 3 and fact.confidence > 0.5)
 
 
 def _fact_line(fact: Fact, room: int, colour: str) -> str:

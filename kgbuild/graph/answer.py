@@ -19,6 +19,8 @@ from kgbuild.graph.requests import BadQueryError, FormatError, QueryStoppedError
 
 _SLOW = 1.0  # seconds after which a query gives way to others
 _ERRORS = {error.__name__: error for error in (BadQueryError, FormatError, InputError, StoreError)}
+_CRASHED = "The query crashed its worker, as very long expressions do. Simplify it."
+_CANCELLED = "The query was cancelled."
 _HOME = str(Path(__file__).parents[2])  # an editable install may not put this on sys.path
 _START = "import sys; sys.path[:] = sys.argv[1:]; from kgbuild.graph.worker import main; main()"
 
@@ -40,9 +42,8 @@ class Worker:
     def __init__(self) -> None:
         # On Windows a virtual environment's python is a launcher, whose memory tells nothing.
         python = vars(sys)["_base_executable"] if sys.platform == "win32" else sys.executable
-        flags = ["-I", "-S", *["-B"] * sys.dont_write_bytecode]
         self.process = subprocess.Popen(
-            [python, *flags, "-c", _START, *map(os.path.abspath, [*sys.path, _HOME])],
+            [python, "-S", "-c", _START, *map(os.path.abspath, [*sys.path, _HOME])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -71,7 +72,7 @@ class Answer:
         self._worker, self._job, self._release = worker, job, release
         self._done, self._closing = threading.Event(), threading.Lock()
         self._ended = self._slow = False
-        self._stopped = "The query crashed its worker, as very long expressions do. Simplify it."
+        self._stopped = ""
         self._begin()
 
     def __iter__(self) -> Iterator[bytes]:
@@ -93,11 +94,11 @@ class Answer:
     def _begin(self) -> None:
         job = self._job
         try:
-            threading.Thread(target=self._watch, daemon=True).start()
             with suppress(OSError):  # a dead worker shows when its answer is read
                 write_frame(
                     self._worker.input, JOB, marshal.dumps((job.name, job.seconds, job.arguments))
                 )
+            threading.Thread(target=self._watch, daemon=True).start()
             self.first = self._receive()
         except BaseException:
             self.close()
@@ -112,13 +113,16 @@ class Answer:
         if kind == MEDIA_TYPE:
             self.media_type = content.decode()
             return self._receive()
+        killed = not self._worker.end.alive
         if kind != CHUNK:
             self._ended = kind == END
             self._finish(reusable=kind in (END, ERROR))
         if kind in (CHUNK, END):
             return content
-        name, _, message = content.decode().partition(" ")
-        raise _ERRORS[name](message) if kind == ERROR else QueryStoppedError(self._stopped)
+        if kind == ERROR:
+            name, _, message = content.decode().partition(" ")
+            raise _ERRORS[name](message)
+        raise QueryStoppedError(self._stopped or (_CANCELLED if killed else _CRASHED))
 
     def _finish(self, *, reusable: bool) -> None:
         with self._closing:

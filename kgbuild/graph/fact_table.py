@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from typing import IO
+from unicodedata import normalize
 
 from kgbuild.corpus.process import Mention, Process
 from kgbuild.errors import InputError
@@ -29,9 +31,10 @@ def read_facts(text: str, name: str) -> list[Profile]:
     slots: dict[tuple[str, Role], dict[str, Fact]] = defaultdict(dict)
     for number, cells in _records(text, name):
         try:
+            cells["process"] = _process_label(cells["process"])
             fact = _fact(cells)
-        except ValueError as error:
-            raise InputError(f"{name}, row {number}: {error}. Correct that row.") from error
+        except (ValueError, InputError) as error:
+            raise InputError(f"{name}, row {number}: {error}") from error
         slots[cells["process"], fact.role].setdefault(fact.filler.label, fact)
     facts: dict[str, list[Fact]] = defaultdict(list)
     for (process, _), found in slots.items():
@@ -60,11 +63,19 @@ def _records(text: str, name: str) -> Iterator[tuple[int, dict[str, str]]]:
         raise InputError(f"{name} has no header row with process, role and filler. Add one.")
 
 
+@cache
+def _process_label(name: str) -> str:
+    """Write a name as a build would, so that its facts meet the built ones."""
+    from kgbuild.corpus.names import group_names
+
+    return group_names([normalize("NFKC", name).rstrip(".")])[0].label
+
+
 def _fact(cells: dict[str, str]) -> Fact:
-    if not cells["process"] or not cells["filler"]:
-        raise ValueError("the process or the filler is empty")
+    if not cells["filler"]:
+        raise ValueError("the filler is empty. Fill it in or delete the row.")
     if cells["role"].lower() not in ROLES:
-        raise ValueError(f"the role is {cells['role']!r}, not one of {', '.join(ROLES)}")
+        raise ValueError(f"the role is {cells['role']!r}, not one of {', '.join(ROLES)}.")
     evidence = []
     if text := cells["sentence"]:
         mention = Mention(cells["process"], text, cells["document"] or "table", cells["locator"])
@@ -73,7 +84,7 @@ def _fact(cells: dict[str, str]) -> Fact:
         evidence.append(Evidence(mention, start, end, _number(cells, "score", 1, most=1)))
     return Fact(
         Role(cells["role"].lower()),
-        Filler(cells["filler"]),
+        Filler(normalize("NFC", cells["filler"])),
         rank=int(_number(cells, "rank", 0)),
         confidence=_number(cells, "confidence", 1, most=1),
         support=int(_number(cells, "support", len(evidence))),
@@ -91,11 +102,11 @@ def _number(cells: dict[str, str], column: str, default: float, most: float = 1e
     except ValueError:
         number = -1
     if not 0 <= number <= most or (most != 1 and number % 1):
-        raise ValueError(f"{column} is {cells[column]!r}, not a plain number from 0 to {most:.0f}")
+        raise ValueError(f"{column} is {cells[column]!r}, not a plain number from 0 to {most:.0f}.")
     return number
 
 
 def _truth(cells: dict[str, str], column: str, default: bool) -> bool:
     if cells[column] and cells[column].lower() not in _TRUTH:
-        raise ValueError(f"{column} is {cells[column]!r}, not true or false")
+        raise ValueError(f"{column} is {cells[column]!r}, not true or false.")
     return _TRUTH.get(cells[column].lower(), default)

@@ -1,13 +1,15 @@
 """Reading an RDF file, or a table of facts, as triples for the store."""
 
 import re
+from collections.abc import Iterator, Set
+from functools import cache
 from pathlib import Path
 
 from pyoxigraph import RdfFormat
 
 from kgbuild.errors import InputError
 from kgbuild.files import read_text
-from kgbuild.graph.pool import QueryPool
+from kgbuild.graph.pool import Answer, QueryPool
 from kgbuild.graph.requests import QueryStoppedError
 from kgbuild.graph.triples import describe, digest
 
@@ -15,11 +17,11 @@ LARGEST_FILE = 1 << 30
 _XML = re.compile(r"\s*<(?:\?xml|!|[\w:]*RDF\s)")
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\]\s*\Z')
 _TABLE = re.compile(r"""(?i)["']?process["']?\s*[,;\t]""")
-_BLANK = re.compile(rb"^_:\S+|(?<=> )_:[^\s\"]+(?= \.$)")
+_BLANK = re.compile(rb"(?m)^_:\S+|(?<=> )_:[^\s\"]+(?= \.$)")
 _OWN_BLANK = re.compile(rb"_:k[0-9a-f]{16}n[0-9]+")
 
 
-def read_triples(path: Path, pool: QueryPool) -> set[bytes]:
+def read_triples(path: Path, pool: QueryPool) -> Set[bytes]:
     """Give a file's triples as N-Triples lines. Those of named graphs join the rest."""
     if path.is_file() and path.stat().st_size > LARGEST_FILE:
         raise InputError(f"{path} is over {LARGEST_FILE >> 30} GB. Load it in parts.")
@@ -27,7 +29,7 @@ def read_triples(path: Path, pool: QueryPool) -> set[bytes]:
     if path.suffix.lower() in (".csv", ".tsv") or _TABLE.match(text):
         from kgbuild.graph.fact_table import read_facts
 
-        triples = describe(read_facts(text, str(path)))
+        triples: Set[bytes] = describe(read_facts(text, str(path)))
     else:
         triples = _parse(text, path, pool)
     if not triples:
@@ -35,25 +37,21 @@ def read_triples(path: Path, pool: QueryPool) -> set[bytes]:
     return triples
 
 
-def _parse(text: str, path: Path, pool: QueryPool) -> set[bytes]:
+def _parse(text: str, path: Path, pool: QueryPool) -> Set[bytes]:
     syntax = _syntax(text, path)
     if syntax == RdfFormat.RDF_XML:  # it is decoded, whatever encoding it declares
         text = re.sub(r"\A\s*<\?xml[^>]*>", "", text)
     name = "Turtle" if syntax == RdfFormat.TRIG else syntax.name
     try:
-        data = b"".join(pool.parse(text, syntax.media_type))
+        # Unlike a set, this keeps the file's order, which is often nearly sorted already.
+        lines = dict.fromkeys(_lines(pool.parse(text, syntax.media_type), text))
     except InputError as error:
         raise InputError(f"{path} is not valid {name}: {error}. Nothing was loaded.") from error
     except QueryStoppedError as error:
         raise InputError(
             f"{path} nests or expands too far to be read as {name}. Save it as N-Triples."
         ) from error
-    if b")>> .\n" in data:
-        raise InputError(
-            f"{path} has RDF-star triple terms, which rdflib cannot read. Remove them."
-        )
-    lines = data.splitlines(keepends=True)
-    return _name_blank_nodes(lines, digest(text)) if b"_:" in data else set(lines)
+    return lines.keys()
 
 
 def _syntax(text: str, path: Path) -> RdfFormat:
@@ -65,13 +63,24 @@ def _syntax(text: str, path: Path) -> RdfFormat:
     return RdfFormat.N_QUADS if path.suffix.lower() == ".nq" else RdfFormat.TRIG
 
 
-def _name_blank_nodes(lines: list[bytes], file: str) -> set[bytes]:
-    """Name blank nodes after their file: loading it twice adds nothing, and exports stay alike."""
+def _lines(answer: Answer, source: str) -> Iterator[bytes]:
+    """Split N-Triples as they arrive.
+
+    Blank nodes are named after their file, so loading it twice adds nothing and exports are alike.
+    """
     names: dict[bytes, bytes] = {}
+    file = cache(lambda: digest(source))
 
     def rename(match: re.Match[bytes]) -> bytes:
         if _OWN_BLANK.fullmatch(match[0]):
             return match[0]
-        return names.setdefault(match[0], f"_:k{file}n{len(names)}".encode())
+        return names.setdefault(match[0], f"_:k{file()}n{len(names)}".encode())
 
-    return {_BLANK.sub(rename, line) if b"_:" in line else line for line in lines}
+    rest = b""
+    with answer:
+        for chunk in answer:
+            whole, ending, rest = (rest + chunk).rpartition(b"\n")
+            block = whole + ending
+            if b")>> .\n" in block:
+                raise InputError("it has RDF-star triple terms, which RDF 1.1 lacks")
+            yield from (_BLANK.sub(rename, block) if b"_:" in block else block).splitlines(True)

@@ -2,7 +2,6 @@
 
 import threading
 from contextlib import suppress
-from dataclasses import astuple
 
 from kgbuild.errors import InputError
 from kgbuild.graph.answer import Answer, Job, Worker
@@ -49,7 +48,7 @@ class QueryPool:
     ) -> Answer:
         """Start a query, and wait for the first chunk of its answer or for ``abandoned``."""
         generation = generation or self.reader.current()
-        arguments = str(generation.folder), *astuple(request)
+        arguments = str(generation.folder), *request
         return self._submit(
             Job("query", arguments, self.timeout, self.memory, abandoned), generation
         )

@@ -1,13 +1,13 @@
 """What may be asked of a worker process, and the ways in which it can fail."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kgbuild.errors import QueryError
 from kgbuild.graph.formats import GRAPH_TYPES, RESULT_TYPES
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
+# Importing dataclasses would add a fifth to the time that a worker takes to start.
+class Request(NamedTuple):
     """A SPARQL query, with the options of the SPARQL protocol."""
 
     text: str

@@ -1,6 +1,7 @@
 """Checking a graph against the SHACL shapes."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import pyshacl
 from rdflib import SH, Graph, URIRef
@@ -22,7 +23,8 @@ class Violation:
 def validate(generation: Generation) -> list[Violation]:
     """Give what is wrong with a graph. A sound one gives nothing."""
     shapes = Graph().parse(ONTOLOGY / "shapes.ttl")
-    _, report, _ = pyshacl.validate(generation.store, shacl_graph=shapes, inplace=True)
+    data: Any = generation.store  # pySHACL reads it in place, though its signature does not say so
+    _, report, _ = pyshacl.validate(data, shacl_graph=shapes, inplace=True)
     return sorted(
         {
             Violation(

@@ -7,6 +7,7 @@ goes to standard output.
 
 import faulthandler
 import marshal
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -33,11 +34,12 @@ _generation = lru_cache(maxsize=1)(lambda folder: Generation(Path(folder)))
 def main() -> None:
     """Do jobs until standard input ends."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    pipe = os.fdopen(sys.stdout.fileno(), "wb")  # buffered, whatever PYTHONUNBUFFERED says
     while (frame := read_frame(sys.stdin.buffer))[0] == JOB:
         job, seconds, arguments = marshal.loads(frame[1])
         # Should the parent be killed, this still ends a runaway query.
         faulthandler.dump_traceback_later(seconds + 2, exit=True)
-        _do(_query if job == "query" else _parse, arguments, sys.stdout.buffer)
+        _do(_query if job == "query" else _parse, arguments, pipe)
         faulthandler.cancel_dump_traceback_later()
 
 

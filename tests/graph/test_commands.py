@@ -31,7 +31,7 @@ def test_show_puts_typical_facts_first_with_their_evidence(ask):
         "1. water        ██████████ 0.97  1 sentence",
         "At 20 °C, heat makes [water] or sweat change into water vapor.",
         "— weather/notes.md, page 4",
-        "less sure: sweat (0.30)",
+        "others: sweat (0.30)",
     ]
     assert "2. wind         ██████████ 1.00  from the user" in lines
 

@@ -20,7 +20,7 @@ from kgbuild.errors import StoreError
 from kgbuild.graph.push import PASSWORD, USER
 from kgbuild.graph.results import tabulate
 from kgbuild.graph.templates import templates
-from kgbuild.graph.vocabulary import DEFAULT_GRAPH
+from kgbuild.graph.vocabulary import DEFAULT_GRAPH, PK
 from kgbuild.resources import ONTOLOGY
 
 pytestmark = pytest.mark.integration
@@ -154,5 +154,5 @@ def hermit(graph, path):
 
 def test_hermit_finds_the_graph_consistent(sample, tmp_path):
     assert "is satisfiable" in hermit(sample.to_rdflib(), tmp_path / "sound.rdf")
-    clash = "@prefix pk: <https://w3id.org/kgbuild/ontology#> . <x:a> pk:result <x:b> . <x:b> a pk:Span ."
+    clash = f"<x:a> <{PK}result> <x:b> . <x:b> a <{PK}Span> ."
     assert "is satisfiable" not in hermit(Graph().parse(data=clash), tmp_path / "clash.rdf")

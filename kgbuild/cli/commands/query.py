@@ -25,9 +25,7 @@ def show(
     evidence: Annotated[
         int, typer.Option(min=0, metavar="N", help="Sentences to quote for each filler.")
     ] = 1,
-    everything: Annotated[
-        bool, typer.Option("--all", help="Give the less sure fillers in full too.")
-    ] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Give every filler in full.")] = False,
     format: Annotated[
         Literal["table", "csv", "json"], typer.Option(case_sensitive=False, help="Output format.")
     ] = "table",
