@@ -18,7 +18,8 @@ from kgbuild.server.state import graph_of
 from kgbuild.server.threads import blocking
 
 GRAPH_FILES = {"ttl": "turtle", "nt": "ntriples", "jsonld": "jsonld", "rdf": "rdfxml"}
-TABLE_FILES = {name: name for name in ("csv", "tsv", "json", "xml")}
+# Not TSV: it has no way to keep a spreadsheet from running text as a formula.
+TABLE_FILES = {name: name for name in ("csv", "json", "xml")}
 """The names of formats, by a file's suffix."""
 _TYPES = RESULT_TYPES | GRAPH_TYPES
 

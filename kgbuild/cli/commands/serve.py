@@ -45,6 +45,8 @@ def serve(
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """Serve the web pages, a read-only SPARQL endpoint and JSON routes."""
+    import threading
+    import webbrowser
     from urllib.parse import urlsplit
 
     from kgbuild.api import KnowledgeGraph
@@ -57,7 +59,7 @@ def serve(
             lines += ["Anyone who can reach this machine can read the graph and its sentences."]
         typer.echo("\n".join([*lines, "Press Ctrl-C to stop."]), err=True)
         if browse:
-            typer.launch(url)
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
     # Uvicorn raises the signal again once it has stopped. Either one is then an ordinary end.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -67,3 +69,6 @@ def serve(
     ):
         origins, hosts = cors or (), allow_host or ()
         serving.serve(graph, host=host, port=port, origins=origins, hosts=hosts, ready=announce)
+    # Python now waits for any recognition that is under way. A second signal cuts that short.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_DFL)

@@ -7,7 +7,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kgbuild.errors import KgbuildError, UnknownProcessError
-from kgbuild.graph.profiles import read_profiles
+from kgbuild.graph.profiles import read_documents, read_profiles
 from kgbuild.graph.store import Generation
 from kgbuild.server.inputs import url_parameters
 from kgbuild.server.openapi import document
@@ -27,9 +27,16 @@ def _atlas(generation: Generation) -> Atlas:
     return Atlas(read_profiles(generation.store, evidence=False, sentences=False))
 
 
+@PerGeneration
+def _sources(generation: Generation) -> dict[str, str]:
+    """Give each document's web address, or "". A loaded graph could hold any kind of link."""
+    documents = read_documents(generation.store)
+    return {d.key: d.url if re.match("https?://", d.url) else "" for d in documents}
+
+
 @blocking
 def home(request: Request) -> Response:
-    return page("home", atlas=_atlas(request), documents=graph_of(request).documents())
+    return page("home", atlas=_atlas(request), documents=_sources(request))
 
 
 @blocking
@@ -45,15 +52,13 @@ def _search(request: Request, text: str, missing: str = "") -> Response:
 
 @blocking
 def process(request: Request) -> Response:
-    graph, name = graph_of(request), request.path_params["name"]
+    name = request.path_params["name"]
     try:
-        profile = graph.profile(name)
+        profile = graph_of(request).profile(name)
     except UnknownProcessError:
         return _search(request, name, missing="process")
-    urls = {d.key: d.url for d in graph.documents() if re.match("https?://", d.url)}
-    return page(
-        "process", profile=profile, quoter=Quoter(profile), urls=urls, atlas=_atlas(request)
-    )
+    atlas, urls = _atlas(request), _sources(request)
+    return page("process", profile=profile, quoter=Quoter(profile), urls=urls, atlas=atlas)
 
 
 @blocking

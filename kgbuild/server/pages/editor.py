@@ -14,7 +14,7 @@ from kgbuild.errors import KgbuildError
 from kgbuild.graph.formats import GRAPH_TYPES, RESULT_TYPES
 from kgbuild.graph.requests import Request as Query
 from kgbuild.graph.results import Result, tabulate
-from kgbuild.graph.templates import templates
+from kgbuild.graph.templates import Template, templates
 from kgbuild.server.downloads import GRAPH_FILES, TABLE_FILES
 from kgbuild.server.inputs import Parameters, url_parameters
 from kgbuild.server.json_routes import named_template, template_values
@@ -50,7 +50,7 @@ def _editor(graph: KnowledgeGraph, parameters: Parameters, gone: threading.Event
     text, preview, problem = given.get("query", ""), None, None
     try:
         if chosen:
-            given = given or {p.name: p.example.strip('"') for p in chosen.parameters}
+            given = given or _examples(graph, chosen)
             filled = graph.sparql(chosen.name, template_values(chosen, Parameters(given)))
             text = "\n".join(line for line in filled.split("\n") if not line.startswith("#+"))
         if text.strip():
@@ -67,6 +67,15 @@ def _editor(graph: KnowledgeGraph, parameters: Parameters, gone: threading.Event
         preview=preview,
         error=str(problem or ""),
     )
+
+
+def _examples(graph: KnowledgeGraph, chosen: Template) -> dict[str, str]:
+    """Give a template's example values, with the graph's own processes for any that it lacks."""
+    values, known = {p.name: p.example.strip('"') for p in chosen.parameters}, graph.processes()
+    for name, stand_in in zip(("process", "other"), known, strict=False):
+        if values.get(name) and values[name] not in known:
+            values[name] = stand_in
+    return values
 
 
 def _preview(graph: KnowledgeGraph, text: str, gone: threading.Event) -> Preview:

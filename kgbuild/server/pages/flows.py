@@ -7,6 +7,7 @@ Drawn link by link that is a tangle, so links are gathered at the thing that is 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from kgbuild.role import Role
 from kgbuild.server.pages.atlas import Atlas, Use
@@ -61,25 +62,24 @@ def junctions(atlas: Atlas) -> list[Junction]:
 def cycles(joints: list[Junction]) -> list[Cycle]:
     """Give the surest closed chains, no two of which share a process."""
     onward: dict[str, list[Link]] = defaultdict(list)
-    for joint in joints:
-        for maker in joint.makers:
-            onward[maker.process] += (
-                Link(
-                    maker.process, joint.thing, u.process, maker.fact.confidence * u.fact.confidence
-                )
-                for u in joint.users[:_BRANCHES]
-                if u.process != maker.process
-            )
-    best = {
-        p: sorted(links, key=lambda k: -k.confidence)[:_BRANCHES] for p, links in onward.items()
-    }
-    found = [cycle for links in best.values() for link in links for cycle in _closed((link,), best)]
+    for link in sorted(_links(joints), key=lambda link: -link.confidence):
+        if len(onward[link.maker]) < _BRANCHES:
+            onward[link.maker].append(link)
+    found = [c for links in onward.values() for link in links for c in _closed((link,), onward)]
     chosen, drawn = [], set[str]()
     for cycle in sorted(found, key=lambda c: (-min(link.confidence for link in c), len(c))):
         if drawn.isdisjoint(link.maker for link in cycle):
             drawn.update(link.maker for link in cycle)
             chosen.append(cycle)
     return chosen
+
+
+def _links(joints: list[Junction]) -> Iterator[Link]:
+    for joint in joints:
+        for maker, user in product(joint.makers, joint.users[:_BRANCHES]):
+            if maker.process != user.process:
+                confidence = maker.fact.confidence * user.fact.confidence
+                yield Link(maker.process, joint.thing, user.process, confidence)
 
 
 def _closed(chain: Cycle, onward: dict[str, list[Link]]) -> Iterator[Cycle]:

@@ -28,13 +28,13 @@ class Quotation:
 
 
 class Quoter:
-    """Quotes the evidence for a process's facts, marking its typical facts' words as well."""
+    """Quotes the evidence for a process's facts, marking its leading facts' words as well."""
 
     def __init__(self, profile: Profile) -> None:
-        self._typical: dict[str, list[tuple[Evidence, Role]]] = defaultdict(list)
+        self._leading: dict[str, list[tuple[Evidence, Role]]] = defaultdict(list)
         for fact in profile.facts:
-            for evidence in fact.evidence if fact.typical else ():
-                self._typical[evidence.mention.text].append((evidence, fact.role))
+            for evidence in fact.evidence if fact.typical or fact.rank == 1 else ():
+                self._leading[evidence.mention.text].append((evidence, fact.role))
 
     def quote(self, fact: Fact) -> list[Quotation]:
         """Give each sentence that states a fact once, the best first."""
@@ -42,7 +42,7 @@ class Quoter:
         for evidence in fact.evidence:
             sentences[evidence.mention.text].append(evidence)
         return [
-            Quotation(spans[0].mention, _cut(text, spans, fact.role, self._typical.get(text, ())))
+            Quotation(spans[0].mention, _cut(text, spans, fact.role, self._leading.get(text, ())))
             for text, spans in sentences.items()
         ]
 

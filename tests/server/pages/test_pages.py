@@ -60,9 +60,9 @@ def test_a_filler_shows_what_makes_and_uses_it(server):
     assert texts(read(server, "/filler/liquid"), ".chips a") == ["water"]
 
 
-def test_the_picture_agrees_with_the_feeds_template(starter_server):
-    rows = starter_server.get("/api/templates/feeds").json()["results"]["bindings"]
-    assert texts(read(starter_server, "/flows"), ".after") == [f"All {len(rows)} links as a table."]
+def test_the_picture_agrees_with_the_feeds_template(server):
+    rows = server.get("/api/templates/feeds").json()["results"]["bindings"]
+    assert texts(read(server, "/flows"), ".after") == [f"All {len(rows)} links as a table."]
 
 
 def test_a_cycle_and_a_chain(server):
@@ -126,7 +126,7 @@ def test_every_link_works_and_markup_stays_text(server, markup):
     while waiting:
         response = server.get(path := waiting.pop())
         # The examples name processes that this small graph lacks.
-        assert response.status_code == 200 or "template" in path, path
+        assert response.status_code == 200 or path.startswith("/api/templates/"), path
         if "html" not in response.headers["Content-Type"]:
             continue
         page = BeautifulSoup(response.text, "lxml")
