@@ -168,7 +168,7 @@ def gains_by_top(study: Study, within: Labels, settings: Papers) -> dict[str, fl
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--plots", type=Path, default=Path("build/figures"))
+    parser.add_argument("--plots", type=Path, default=Path("dist/figures"))
     parser.add_argument(
         "--own-sentences", action="store_true", help="add that row, which takes minutes"
     )
