@@ -77,12 +77,15 @@ class KnowledgeGraph:
         """List the processes by their preferred labels."""
         return self._names().labels()
 
-    def profile(self, name: str) -> Profile:
-        """Give a process's ranked fillers with their evidence, by any of its names."""
+    def profile(self, name: str, *, sentences: bool = True) -> Profile:
+        """Give a process's ranked fillers with their evidence, by any of its names.
+
+        Leaving out the ``sentences`` that merely describe it saves time.
+        """
         from kgbuild.graph.profiles import read_profile
 
         names = self._names()
-        return read_profile(names.generation.store, names.node(name))
+        return read_profile(names.generation.store, names.node(name), sentences=sentences)
 
     def profiles(self) -> list[Profile]:
         """Give the profile of every process."""

@@ -1,6 +1,7 @@
 """One job in one worker process, watched until it ends or must be ended."""
 
 import marshal
+import math
 import os
 import subprocess
 import sys
@@ -17,7 +18,7 @@ from kgbuild.errors import InputError, StoreError
 from kgbuild.graph.frames import CHUNK, CLOSED, END, ERROR, JOB, MEDIA_TYPE, read_frame, write_frame
 from kgbuild.graph.requests import BadQueryError, FormatError, QueryStoppedError
 
-_SLOW = 1.0  # seconds after which a query gives way to others
+_SLOW = 1.0  # seconds of CPU after which a query gives way to others
 _ERRORS = {error.__name__: error for error in (BadQueryError, FormatError, InputError, StoreError)}
 _CRASHED = "The query crashed its worker, as very long expressions do. Simplify it."
 _CANCELLED = "The query was cancelled."
@@ -72,7 +73,7 @@ class Answer:
         self._worker, self._job, self._release = worker, job, release
         self._done, self._closing = threading.Event(), threading.Lock()
         self._ended = self._slow = False
-        self._stopped = ""
+        self._stopped, self._used_before = "", math.inf
         self._begin()
 
     def __iter__(self) -> Iterator[bytes]:
@@ -156,7 +157,10 @@ class Answer:
                     f"The query was stopped at its memory limit of {self._job.memory >> 20} MB. "
                     "Sort, group or join fewer rows."
                 )
-            if seconds > _SLOW and not self._slow and not self._done.is_set():
+            # By the clock, every query on a busy machine would be slow, and be made slower.
+            used = sum(process.cpu_times()[:2])
+            self._used_before = min(self._used_before, used)
+            if used - self._used_before > _SLOW and not self._slow and not self._done.is_set():
                 self._slow = True
-                process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", process.nice() + 5))
+                process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", process.nice() + 10))
         return ""

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import IO, Any
@@ -45,13 +46,24 @@ def export(generation: Generation, output: Path | IO[bytes], format: str | None 
         with generation.triples.open("rb") as triples:
             shutil.copyfileobj(triples, output)
     else:
-        chunks: Any = Chunks(output.write, GRAPH_TYPES[format])
+        write = partial(_write_xml, output) if format == "rdfxml" else output.write
+        chunks: Any = Chunks(write, GRAPH_TYPES[format])
         quads = ox.parse(path=generation.triples, format=ox.RdfFormat.N_TRIPLES, lenient=True)
         prefixes = PREFIXES | (_node_prefixes(generation.triples) if format == "turtle" else {})
         ox.serialize(
             quads, chunks, ox.RdfFormat.from_media_type(GRAPH_TYPES[format]), prefixes=prefixes
         )
-        output.write(chunks.rest())
+        write(chunks.rest())
+
+
+def _write_xml(output: IO[bytes], chunk: bytes) -> None:
+    # Oxigraph writes this, which is not XML, for a property whose IRI ends in no XML name.
+    if b"</oxprefix:>" in chunk:
+        raise InputError(
+            "RDF/XML cannot write a loaded property whose IRI ends in a number or a mark. "
+            "Export as Turtle."
+        )
+    output.write(chunk)
 
 
 def _node_prefixes(path: Path) -> dict[str, str]:

@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from pyoxigraph import Store
 
+from kgbuild.graph.formats import printable
 from kgbuild.graph.parameters import tokens
 from kgbuild.graph.requests import BadQueryError
 from kgbuild.graph.vocabulary import DEFAULT_BASE, PREFIXES
@@ -14,6 +15,7 @@ DEEPEST_QUERY = 100
 _UPDATES = {"INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "COPY", "MOVE", "ADD", "WITH"}
 _ESCAPED_LETTER = re.compile(r"\\(?:u|U0000)00([46][1-9A-Fa-f]|[57][0-9Aa])")
 _SERVICE = re.compile(r"(?<=ser)v(?=ice)", re.IGNORECASE)
+_CHARACTER_CLASS = re.compile(r""", \[(?:_|(?:'(?:\\u\{\w+\}|\\?.)'|[ |.=])+)\]""")
 _NO_SERVICE = "SERVICE is not allowed, because a query may not make requests. Remove that clause."
 
 
@@ -44,7 +46,12 @@ def explained(query: str, error: SyntaxError) -> BadQueryError:
             "This is a SPARQL update, and queries only read the graph. "
             "Add triples with `kgbuild load`, or change facts with a corrections file."
         )
-    complaint = " ".join(str(error).split())
+    # The parser lists every class of characters that could come next, which helps nobody.
+    complaint = _CHARACTER_CLASS.sub("", " ".join(str(error).split()))
+    if place := re.match(r"error at (\d+):(\d+)", complaint):
+        line = "".join(query.split("\n")[int(place[1]) - 1 : int(place[1])])
+        near = printable(line[max(0, int(place[2]) - 40) : int(place[2])]).strip()
+        complaint += f", near `{near}`" if near else ""
     complaint = complaint if len(complaint) < 300 else f"{complaint[:300]}..."
     return BadQueryError(f"The query is not valid SPARQL: {complaint}. Correct it and try again.")
 

@@ -24,9 +24,9 @@ def read_profiles(store: Store, *, evidence: bool = True, sentences: bool = True
     return sorted(profiles, key=lambda profile: profile.process.label)
 
 
-def read_profile(store: Store, process: _Node) -> Profile:
+def read_profile(store: Store, process: _Node, *, sentences: bool = True) -> Profile:
     """Give the profile of one process."""
-    return _Reader(store).profile(process)
+    return _Reader(store, sentences=sentences).profile(process)
 
 
 def read_documents(store: Store) -> list[Document]:

@@ -88,6 +88,12 @@ def test_any_usual_encoding_loads(empty, file, encoding):
     assert empty.query("SELECT ?o { ?s ?p ?o }").rows == (("très",),)
 
 
+def test_rdfxml_is_refused_where_it_cannot_name_a_property(empty, file):
+    empty.load(file("<x:a> <https://example.org/123> 1 ."))
+    with pytest.raises(InputError, match="Export as Turtle"):
+        exported(empty, "rdfxml")
+
+
 def test_named_graphs_join_the_default_graph_once(empty, file):
     assert empty.load(file("<x:g> { <x:a> <x:b> 1 } <x:h> { <x:a> <x:b> 1 }")) == 1
     assert len(empty.query("SELECT * { ?s ?p ?o }")) == 1

@@ -53,6 +53,7 @@ def test_from_fetches_nothing(sample, listener, tmp_path):
     ("query", "message"),
     [
         ("SELECT ?x WHERE { ?x", "not valid SPARQL: error at 1:"),
+        ("ASK { ?x a foo:bar }", "Prefix not found, near `.*foo:bar"),
         ("ASK { SERVICE <x:y> {} }", "SERVICE is not allowed"),
         ("INSERT DATA { <x:a> <x:b> <x:c> }", "update"),
         ("drop all", "update"),

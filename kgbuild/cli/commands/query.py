@@ -35,7 +35,7 @@ def show(
     from kgbuild.api import KnowledgeGraph
     from kgbuild.cli.output import binary_output, write_lines
 
-    profile = KnowledgeGraph(store).profile(" ".join(name))
+    profile = KnowledgeGraph(store).profile(" ".join(name), sentences=format == "json")
     if format == "json":
         import json
         from dataclasses import asdict
