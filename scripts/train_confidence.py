@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kgbuild.corpus.mentions import MentionFinder
 from kgbuild.corpus.names import group_names
+from kgbuild.corpus.passage import Passage
 from kgbuild.corpus.process import Mention, Process
 from kgbuild.corpus.readers import read_passages
 from kgbuild.corpus.selection import choose, shortlist
@@ -16,14 +17,14 @@ from kgbuild.knowledge.claims import Claim, gather_claims
 from kgbuild.knowledge.confidence import WEIGHTS, signs
 from kgbuild.labelling.model import Model
 from kgbuild.roles.classifier import RoleClassifier
-from kgbuild.roles.labelled import LABELS_FOLDER
+from kgbuild.roles.labelled import LABELS_FOLDER, written_sentences
 from kgbuild.roles.reading import Reading
 from kgbuild.roles.spans import ScoredSentence, Sentence
 from scripts.train_promise import write_logistic_weights
 
 BOOKS = ("astronomy", "biology", "chemistry", "college-physics", "concepts-of-biology")
 FOLDS = 3
-_SHARES = {"typical": 1.0, "right": 0.8, "wrong": 0.0}
+_SHARES = {"typical": 1.0, "right": 0.9, "wrong": 0.0}
 """A true but incidental filler counts a little less, so that typical ones rank above it."""
 
 Scored = dict[Process, list[tuple[Mention, ScoredSentence]]]
@@ -31,14 +32,40 @@ Scored = dict[Process, list[tuple[Mention, ScoredSentence]]]
 
 def train_confidence(readings: Sequence[Reading], model: Model, textbooks: Path) -> None:
     """Fit the weights of the signs, on claims that the role classifier made without help."""
-    verdicts = read_verdicts()
-    scored = score_held_out(readings, chosen_mentions({key[0] for key in verdicts}, textbooks))
-    rows, shares = [], []
+    verdicts, written = read_verdicts(), list(written_sentences())
+    chosen = chosen_mentions({process for process, _, _ in verdicts}, textbooks)
+    from_books, from_written = score_held_out(readings, [chosen, written_mentions(written)])
+    judged = [
+        *judged_by_verdicts(from_books, verdicts, model),
+        *judged_by_labels(from_written, written, model),
+    ]
+    rows, shares = zip(*judged, strict=True)
+    write_logistic_weights(WEIGHTS, rows, shares, strength=0.2)
+
+
+def judged_by_verdicts(
+    scored: Scored, verdicts: dict[tuple[str, str, str], str], model: Model
+) -> Iterator[tuple[dict[str, float], float]]:
+    """Pair the signs of the textbooks' claims with their verdicts."""
     for process, claim, row in rated_claims(scored, model):
         if verdict := verdicts.get((process.label, claim.role, claim.label)):
-            rows.append(row)
-            shares.append(_SHARES[verdict])
-    write_logistic_weights(WEIGHTS, rows, shares, strength=0.3)
+            yield row, _SHARES[verdict]
+
+
+def judged_by_labels(
+    scored: Scored, sentences: Sequence[Sentence], model: Model
+) -> Iterator[tuple[dict[str, float], float]]:
+    """Do the same for short plain texts, where a claim is right if a span of it is labelled so."""
+    spans = {sentence.text: sentence.spans or () for sentence in sentences}
+    for _, claim, row in rated_claims(scored, model):
+        yield (
+            row,
+            any(
+                span.role is claim.role and span.start < evidence.end and evidence.start < span.end
+                for text, evidence in claim.spans.items()
+                for span in spans[text]
+            ),
+        )
 
 
 def read_verdicts() -> dict[tuple[str, str, str], str]:
@@ -63,16 +90,31 @@ def fold_of(name: str) -> int:
     return zlib.crc32(name.split()[-1].lower().encode()) % FOLDS
 
 
-def score_held_out(readings: Sequence[Reading], chosen: dict[Process, list[Mention]]) -> Scored:
+def written_mentions(sentences: Sequence[Sentence]) -> dict[Process, list[Mention]]:
+    """Read each process's model-written sentences as a document of their own."""
+    passages = defaultdict(list)
+    for sentence in sentences:
+        passages[Process(sentence.process)].append(Passage(sentence.text))
+    texts = {sentence.text for sentence in sentences}
+    return {
+        process: choose([m for m in MentionFinder([process]).find(own, "") if m.text in texts])
+        for process, own in passages.items()
+    }
+
+
+def score_held_out(
+    readings: Sequence[Reading], corpora: Sequence[dict[Process, list[Mention]]]
+) -> list[Scored]:
     """Score each process's sentences with a classifier that never saw that process."""
-    scored: Scored = {}
+    results: list[Scored] = [{} for _ in corpora]
     for fold in range(FOLDS):
         classifier = RoleClassifier.fit(r for r in readings if fold_of(r.sentence.process) != fold)
-        for process, mentions in chosen.items():
-            if fold_of(process.label) == fold:
-                sentences = classifier.score([Sentence(m.process, m.text) for m in mentions])
-                scored[process] = list(zip(mentions, sentences, strict=True))
-    return scored
+        for scored, chosen in zip(results, corpora, strict=True):
+            for process, mentions in chosen.items():
+                if fold_of(process.label) == fold:
+                    sentences = classifier.score([Sentence(m.process, m.text) for m in mentions])
+                    scored[process] = list(zip(mentions, sentences, strict=True))
+    return results
 
 
 def rated_claims(scored: Scored, model: Model) -> Iterator[tuple[Process, Claim, dict[str, float]]]:

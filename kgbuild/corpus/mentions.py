@@ -15,8 +15,8 @@ from kgbuild.lexicon import wordnet
 SHORTEST_SENTENCE, LONGEST_SENTENCE = 2, 100
 """In words. What is longer is a table or a list, not prose."""
 _LONGEST_IN_CHARACTERS = 1500
-_SHORT_NAME_REACH = 40
-"""For how many passages after "nuclear fission" a bare "fission" still means it."""
+_SHORT_NAME_REACH, _LONGEST_REACH = 8, 40
+"""Each "nuclear fission" lets a bare "fission" mean it for so many more passages, up to a limit."""
 _COMMON_NOUN = 12
 """A noun that WordNet's corpus has more often (change, effect) is too vague as a short name."""
 _TOPIC_WORDS = 20
@@ -34,11 +34,11 @@ class MentionFinder:
 
     def find(self, passages: Iterable[Passage], document: str) -> Iterator[Mention]:
         """Yield a mention for each sentence and each process that it speaks of."""
-        last_named: dict[str, int] = {}
+        short_until: dict[str, int] = {}
         for number, passage in enumerate(passages):
             found = set()
             if self._index.may_occur(passage.text):
-                for mention in self._in_passage(passage, document, number, last_named):
+                for mention in self._in_passage(passage, document, number, short_until):
                     found.add(mention.process)
                     yield mention
             stated = passage.process and self._by_key.get(name_key(passage.process))
@@ -46,7 +46,7 @@ class MentionFinder:
                 yield from _definition(stated, passage, document)
 
     def _in_passage(
-        self, passage: Passage, document: str, number: int, last_named: dict[str, int]
+        self, passage: Passage, document: str, number: int, short_until: dict[str, int]
     ) -> Iterator[Mention]:
         subject = previous = ""
         for text in split_sentences(passage.text):
@@ -54,7 +54,7 @@ class MentionFinder:
             subject = ""
             if len(text) <= _LONGEST_IN_CHARACTERS and (anaphor or self._index.may_occur(text)):
                 words = normal_words(text)
-                namings = self._namings(words, number, last_named)
+                namings = self._namings(words, number, short_until)
                 if anaphor:
                     namings.setdefault(anaphor.process, anaphor)
                 subject = _subject(words, namings.values())
@@ -66,17 +66,19 @@ class MentionFinder:
             previous = text[-_LONGEST_IN_CHARACTERS:]
 
     def _namings(
-        self, words: Sequence[str], number: int, last_named: dict[str, int]
+        self, words: Sequence[str], number: int, short_until: dict[str, int]
     ) -> dict[str, Naming]:
-        """Give each process's surest naming, and note the passage of those named by a noun."""
+        """Give each process's surest naming, and note how long its short name will hold."""
         namings: dict[str, Naming] = {}
         for naming in sorted(self._index.find(words), key=surety):
-            if naming.form is Form.SHORT:
-                since = number - last_named.get(naming.process, -_SHORT_NAME_REACH - 1)
-                if since > _SHORT_NAME_REACH or _is_common(words[naming.last]):
-                    continue
-            if naming.form is not Form.VERB:
-                last_named[naming.process] = number
+            until = short_until.get(naming.process, -1)
+            if naming.form is Form.SHORT and (number > until or _is_common(words[naming.last])):
+                continue
+            if naming.form in (Form.NAME, Form.SHORT):
+                reach = _SHORT_NAME_REACH if naming.form is Form.NAME else 1
+                short_until[naming.process] = min(
+                    max(until, number) + reach, number + _LONGEST_REACH
+                )
             namings.setdefault(naming.process, naming)
         return namings
 

@@ -62,10 +62,27 @@ def verb_of(word: str) -> str:
         related = wordnet.derivations(noun, "n", "v")
         verbs = [v for v in related if v.isalpha() and noun.startswith(v[: min(len(v) - 2, 4)])]
         if verbs:
-            return spelling(min(verbs, key=lambda v: (v == noun, -wordnet.tag_count(v, "v"), v)))
+            return spelling(
+                min(
+                    verbs,
+                    key=lambda v: (
+                        (v == noun) != noun.endswith("ment"),
+                        -wordnet.tag_count(v, "v"),
+                        v,
+                    ),
+                )
+            )
     guesses = [word.removesuffix(old) + new for old, new in _VERB_ENDINGS if word.endswith(old)]
     known = [guess for guess in guesses if wordnet.senses(guess, "v")]
     return next((guess for guess in known + guesses if len(guess) > (6 if noun else 3)), "")
+
+
+def is_mostly_verb(word: str) -> bool:
+    """Tell whether a word is about as often a verb as a noun, or more often."""
+    verb, noun = wordnet.base_form(word, "v"), wordnet.base_form(word, "n")
+    if not verb or not noun:
+        return bool(verb)
+    return wordnet.tag_count(verb, "v") > wordnet.tag_count(noun, "n") / 2
 
 
 def name_key(name: str) -> str:

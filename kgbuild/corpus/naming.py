@@ -11,19 +11,20 @@ from functools import lru_cache
 from kgbuild.corpus.names import (
     WORD,
     is_kind_of,
+    is_mostly_verb,
     normal_words,
     noun_forms,
     verb_forms,
 )
 from kgbuild.corpus.process import Process
 from kgbuild.corpus.words import word_list
-from kgbuild.lexicon import wordnet
 
 _ANAPHOR = re.compile(
     r"(?:(?:In|During|Through|For) )?(?:[Tt]h(?:is|e) (?P<noun>process|reaction|phenomenon)\b(?! of)"
     r"|^(?P<pronoun>It(?! (?:is|was) \w+ (?:that|to)\b)|This(?= [a-z]+s\b)))(?= |,)"
 )
 _VERB_REACH = 4
+_BEFORE_NOUNS = frozenset({"a", "an", "the", "its", "their", "of", "in", "by", "with", "from"})
 _LOWER_WORDS = bytes(c if bytes([c]).isalnum() else ord(" ") for c in range(256)).lower()
 
 
@@ -59,8 +60,8 @@ class NameIndex:
             for words in sorted(set().union(*map(noun_forms, [process.label, *nouns]))):
                 self._names[words[-1]].append((words, process.label))
             modifiers = normal_words(process.label)[:-1]
-            partners = {form[0] for word in modifiers[-1:] for form in noun_forms(word)}
-            for verb in verb_forms(process.label):
+            partners = {form[0] for word in modifiers for form in noun_forms(word)}
+            for verb in verb_forms(process.label) if len(modifiers) <= 1 else ():
                 self._verbs[verb].append((partners, process.label))
         self._last_words = frozenset([*self._names, *self._verbs])
         self._triggers = frozenset(
@@ -96,7 +97,7 @@ class NameIndex:
             found += [Naming(process, Form.SHORT, last, last) for _, process in names]
         nearby = words[max(0, last - _VERB_REACH) : last + _VERB_REACH + 1]
         for partners, process in self._verbs.get(words[last], ()):
-            if not partners or not partners.isdisjoint(nearby):
+            if _can_be_verb(words, last) and not (partners and partners.isdisjoint(nearby)):
                 found.append(Naming(process, Form.VERB, last, last))
         return found
 
@@ -107,12 +108,28 @@ def _ascii_words(text: str) -> list[bytes]:
 
 
 def _is_unmodified(words: Sequence[str], index: int) -> bool:
+    """Tell whether a noun is a phrase by itself: not "binary fission" nor "fission track"."""
     before = ["", "", *words[max(0, index - 2) : index]]
     if before[-1] == "of" and before[-2] in word_list("measures"):
         return False
-    if not before[-1] or before[-1] in word_list("function"):
-        return True
-    return bool(wordnet.base_form(before[-1], "v")) and not wordnet.senses(before[-1], "a")
+    after = "".join(words[index + 1 : index + 2])
+    is_plural = before[-1].endswith("s") and not before[-1].endswith(("ss", "us", "is", "as"))
+    opens = is_plural or _joins_no_noun(before[-1])
+    return opens and (
+        _joins_no_noun(after) or after.removesuffix("s") in word_list("process-nouns")
+    )
+
+
+def _joins_no_noun(word: str) -> bool:
+    return not word or word in word_list("function") or is_mostly_verb(word)
+
+
+def _can_be_verb(words: Sequence[str], index: int) -> bool:
+    """Rule out "the deposits", "of rust" and "de-excites"."""
+    before = words[index - 1] if index else "the"
+    if before in word_list("negating-modifiers"):
+        return False
+    return words[index].endswith(("ed", "ing")) or before not in _BEFORE_NOUNS
 
 
 def find_anaphor(text: str, process: str) -> Naming | None:

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 
@@ -18,6 +18,9 @@ from kgbuild.role import ROLES, Role
 from kgbuild.roles.spans import ScoredSentence
 
 WEIGHTS = DATA / "model" / "confidence.json"
+_DIMENSIONS = 32
+_USUAL_NEARNESS = 0.25
+"""Stands in for a filler's likeness to a name that has no meaningful vector."""
 
 
 def signs(
@@ -34,6 +37,10 @@ def signs(
                 head_votes[role, _head(role, label)] += score
     best = {role: max((c.weight for c in claims if c.role is role), default=0) for role in ROLES}
     name, *vectors = embed([process.label, *(claim.label for claim in claims)])
+    namings = {sentence.text: sentence.naming for sentence in sentences}
+    contexts = {(s.text, c.start): c.context for s in sentences for c in s.candidates}
+    spread = Counter(word for s in sentences for word in {w[:5] for w in normal_words(s.text)})
+    is_known = bool(wordnet.senses(normal_words(process.label)[-1], "n"))
     rows = []
     for claim, vector in zip(claims, vectors, strict=True):
         role, label, head = claim.role, claim.label, _head(claim.role, claim.label)
@@ -60,10 +67,30 @@ def signs(
             ),
             "promise": max(evidence.mention.promise for evidence in claim.spans.values()),
             "sentences": math.log(len(sentences)),
-            "near the name": float(name @ vector),
+            "near the name": float(name @ vector) if is_known else _USUAL_NEARNESS,
+            "spread": math.log1p(spread[head.lower()[:5]]) - math.log1p(len(claim.spans)),
+            "documents": math.log(len({e.mention.document for e in claim.spans.values()})),
+            "promised weight": math.log1p(
+                sum(e.score * e.mention.promise for e in claim.spans.values())
+            ),
+            "mean score": claim.weight / len(scores),
+            "shortest path": min(
+                len(contexts[t, e.start].path_dependencies) for t, e in claim.spans.items()
+            )
+            / 4,
+            "pattern": max(
+                e.score * bool(contexts[t, e.start].patterns) for t, e in claim.spans.items()
+            ),
+            **{
+                f"by {naming}": share / len(scores)
+                for naming, share in Counter(namings[t] for t in claim.spans).items()
+            },
             **_wording(process, role, label),
         }
-        rows.append({**row, **{f"{role} {sign}": value for sign, value in row.items()}})
+        meaning = {
+            f"meaning {i}": 2 * value for i, value in enumerate(vector[:_DIMENSIONS].tolist())
+        }
+        rows.append({**row, **{f"{role} {sign}": v for sign, v in (row | meaning).items()}})
     return rows
 
 
@@ -88,12 +115,18 @@ def _wording(process: Process, role: Role, label: str) -> dict[str, float]:
         "term": bool(wordnet.senses(label, "n")),
         "unknown head": not wordnet.senses(head, "n"),
         "in the name": head in name[:-1],
+        "made by the name": head in name[:-1] and _is_making(name[-1]),
+        "common noun": math.log1p(wordnet.tag_count(head, "n")) / 3,
         "names the process": name[-1] in label.split(),
         "event": verb_of(head) not in ("", head),
         "vague": head in word_list("top-classes") or head in word_list("transparent-nouns"),
         "symbol": len(label) < 3 or any(map(str.isdigit, label)),
         sense.category if sense else "no sense": 1,
     }
+
+
+def _is_making(word: str) -> bool:
+    return any(s.category == "verb.creation" for s in wordnet.senses(verb_of(word), "v")[:2])
 
 
 @cache

@@ -9,6 +9,7 @@ from kgbuild.roles.folding import FoldedTree
 
 _DENIALS = frozenset({"no", "neither", "nor", "not", "never", "n't", "n’t", "none"})
 _CONDITIONS = frozenset({"without", "advcl unless", "advcl until"})
+_HINDRANCES = frozenset({"prevent", "inhibit", "block", "suppress", "stop", "resist", "avoid"})
 _ABSENCES = frozenset({"absence", "lack"})
 
 
@@ -32,7 +33,11 @@ def is_necessary(tree: FoldedTree, anchor: Anchor, word: int) -> bool:
 def is_denied(tree: FoldedTree, anchor: Anchor, word: int) -> bool:
     """Tell whether a negation, absence or contrast stands between a word and the process."""
     name = tree.stand_in(anchor.head)
-    if tree.relations[name] == "unlike" and name not in tree.ancestry(word):
+    opposed = tree.relations[name] == "unlike" or (
+        tree.relations[name] in {"dobj", "nsubjpass"}
+        and tree.lemmas[tree.governors[name]] in _HINDRANCES
+    )
+    if opposed and name not in tree.ancestry(word):
         return True
     return _is_absent(tree, word) or any(_is_negated(tree, w) for w in _between(tree, anchor, word))
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from kgbuild.corpus.words import word_list
+from kgbuild.lexicon import wordnet
 from kgbuild.roles.anchor import Anchor
 from kgbuild.roles.folding import NOUNS, FoldedTree
 
@@ -55,6 +56,8 @@ def _extent(tree: FoldedTree, head: int) -> range:
     first = head
     while first and (_is_hyphenated(tree, first - 1) or _modifies(tree, first - 1, head)):
         first -= 1
+    if first == head > 0 and wordnet.senses(f"{tree.lower[head - 1]} {tree.lemmas[head]}", "n"):
+        first -= tree.classes[head - 1] in NOUNS  # the parser split a term: "carbon dioxide"
     return range(first, head + 1)
 
 

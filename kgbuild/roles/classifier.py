@@ -38,15 +38,18 @@ class RoleClassifier:
         """Learn from labelled sentences that are already parsed."""
         from kgbuild.roles.learner import fit
 
-        parts, labels = [], []
+        parts, labels, marked = [], [], True
         for reading in readings:
             pairs = reading.labelled_phrases() if reading.sentence.spans is not None else []
+            marked &= not reading.sentence.complete
             parts.append(reading.examples([phrase for phrase, _ in pairs]))
             labels += [LABELS.index(role) for _, role in pairs]
         if set(labels) <= {LABELS.index(Role.NONE)}:
             raise InputError('No span has a role. Give each sentence "spans", each with a "role".')
         features = [row for part in parts for row in part.features]
-        return cls(fit(Examples(features, np.vstack([part.vectors for part in parts])), labels))
+        width = max(part.vectors.shape[1] for part in parts)
+        vectors = np.vstack([part.vectors_of_width(width) for part in parts])
+        return cls(fit(Examples(features, vectors), labels, marked=marked))
 
     def save(self, folder: Path) -> None:
         """Write the weights into a model's folder."""
@@ -91,7 +94,8 @@ class RoleClassifier:
                     describe(tree, reading.anchor, phrase),
                 )
             )
-        return ScoredSentence(sentence.process, sentence.text, tuple(candidates))
+        naming = ("narrowed " if reading.anchor.modifier else "") + reading.anchor.kind
+        return ScoredSentence(sentence.process, sentence.text, tuple(candidates), naming)
 
 
 def _asserted(reading: Reading, phrase: Phrase, scores: list[float]) -> list[float]:

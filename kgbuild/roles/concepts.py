@@ -48,6 +48,8 @@ def short_concept(text: str, *, opens_sentence: bool = False) -> str:
             break
         kept.insert(0, word)
     label = " ".join(kept)
+    if not is_term(kept[-1]) and wordnet.senses(kept[-1], "a"):
+        return ""
     if kept[-1] in word_list("empty-nouns") and not (len(kept) > 1 and is_term(label)):
         return ""
     return label if len(label) > 1 and label not in word_list("function") else ""
@@ -87,7 +89,8 @@ def action(tree: FoldedTree, phrase: Phrase) -> str:
         is_phrasal = tree.child(head + 1, "pobj") is None
         particle = head + 1 if is_phrasal else None
     if particle is not None and tree.lower[particle] in _PARTICLES:
-        verb = f"{verb} {tree.lower[particle]}"
+        phrasal = f"{verb} {tree.lower[particle]}"
+        verb = phrasal if wordnet.senses(phrasal, "v") else verb
     known = verb.replace(" ", "").isalpha() and len(verb) > 1
     return verb if known and verb not in word_list("empty-verbs") else ""
 

@@ -40,13 +40,6 @@ class Features:
             *wording_features(self.tree, self.anchor, phrase),
         ]
 
-    def neighbours(self, phrase: Phrase) -> tuple[str, str, str]:
-        """Give the words whose vectors describe a phrase: head, governor, top of the path."""
-        tree = self.tree
-        _, top, _ = self.route(phrase.head)
-        governor = tree.governors[tree.stand_in(phrase.head)]
-        return tree.lemmas[phrase.head], tree.lemmas[governor], tree.lemmas[top]
-
     def route(self, word: int) -> tuple[list[int], int, list[int]]:
         """Give the shortest path from a word to something that stands for the process."""
         if word not in self._routes:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from kgbuild.corpus.words import word_list
 from kgbuild.roles.rewording import Rewording
 from kgbuild.syntax.arguments import Argument
@@ -33,6 +35,7 @@ class FoldedTree:
         shown = doc.to_array(["IDX", "LENGTH"]).tolist()
         places = [wording.restore(start, start + length) for start, length in shown]
         self.starts, self.ends = [start for start, _ in places], [end for _, end in places]
+        self.tensor = np.asarray(doc.tensor)
         self.arguments: list[list[Argument]] = [[] for _ in self.lower]
         """For each word, the predicates of which it is an argument."""
         for argument in arguments:

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kgbuild.role import LABELS
-
 Floats = NDArray[np.float32]
+_ARRAYS = ("linear", "hidden", "hidden_bias", "output", "bias")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,56 +20,65 @@ class Examples:
     features: Sequence[Sequence[str]]
     vectors: Floats
 
+    def vectors_of_width(self, width: int) -> Floats:
+        """Cut or pad the vectors: only spans that the caller marked have the last dimensions."""
+        missing = width - self.vectors.shape[1]
+        return (
+            np.pad(self.vectors, ((0, 0), (0, missing))) if missing > 0 else self.vectors[:, :width]
+        )
+
 
 @dataclass(frozen=True)
 class Network:
-    """A logistic regression and a hidden layer, whose scores add before the softmax."""
+    """A logistic regression and a hidden layer, whose scores add before the softmax.
 
-    rows: dict[str, int]
-    embeddings: Floats
-    """A row for each feature: its weight on each hidden unit, then on each label."""
-    projection: Floats
-    """The same for each dimension of the word vectors."""
-    bias: Floats
+    The inputs are the word vectors, then the named features from the commonest down. The
+    regression has a row of weights for each; the hidden layer only for the first so many.
+    """
+
+    columns: dict[str, int]
+    linear: Floats
+    hidden: Floats
+    hidden_bias: Floats
     output: Floats
-
-    def logits(self, examples: Examples) -> Floats:
-        """Score each example for each of ``LABELS``, with no regard to the other examples."""
-        summed = examples.vectors @ self.projection + self.bias
-        for total, features in zip(summed, examples.features, strict=True):
-            known = set(map(self.rows.get, features)) - {None}
-            total += self.embeddings.take(sorted(known), axis=0).sum(axis=0)  # type: ignore[type-var,arg-type]
-        hidden, linear = summed[:, : -len(LABELS)], summed[:, -len(LABELS) :]
-        return np.asarray(np.maximum(hidden, 0) @ self.output + linear)
+    bias: Floats
 
     def probabilities(self, examples: Examples) -> Floats:
-        """Give a row of probabilities for each example."""
-        logits = self.logits(examples)
-        weights = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+        """Give a row of probabilities, in the order of ``LABELS``, for each example."""
+        count, width = len(examples.features), len(self.linear) - len(self.columns)
+        rows, columns = active(examples.features, self.columns)
+        columns += width
+        common = columns < len(self.hidden)
+        inputs = np.zeros((count, len(self.hidden)), np.float32)
+        inputs[:, :width] = examples.vectors_of_width(width)
+        inputs[rows[common], columns[common]] = 1
+        logits = np.maximum(inputs @ self.hidden + self.hidden_bias, 0) @ self.output + self.bias
+        logits += inputs @ self.linear[: len(self.hidden)]
+        np.add.at(logits, rows[~common], self.linear[columns[~common]])
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
     def save(self, path: Path) -> None:
-        """Write the weights, the embeddings at one byte each."""
-        scale = np.abs(self.embeddings).max(axis=0, initial=1e-9) / 127
-        np.savez_compressed(
-            path,
-            names=np.frombuffer("\0".join(self.rows).encode("utf-8", "replace"), np.uint8),
-            embeddings=np.rint(self.embeddings / scale).astype(np.int8),
-            scale=scale,
-            projection=self.projection,
-            bias=self.bias,
-            output=self.output,
-        )
+        """Write the weights at half precision."""
+        names = np.frombuffer("\0".join(self.columns).encode("utf-8", "replace"), np.uint8)
+        arrays = {name: getattr(self, name).astype(np.float16) for name in _ARRAYS}
+        np.savez_compressed(path, names=names, **arrays)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         """Read what ``save`` wrote."""
         with np.load(path) as arrays:
             names = arrays["names"].tobytes().decode().split("\0")
-            return cls(
-                {name: row for row, name in enumerate(names)},
-                arrays["embeddings"] * arrays["scale"],
-                arrays["projection"],
-                arrays["bias"],
-                arrays["output"],
-            )
+            weights = (arrays[name].astype(np.float32) for name in _ARRAYS)
+            return cls({name: column for column, name in enumerate(names)}, *weights)
+
+
+def active(
+    features: Sequence[Sequence[str]], columns: dict[str, int]
+) -> tuple[NDArray[np.int_], NDArray[np.int_]]:
+    """Give the row and the column of every known feature."""
+    found = [column for names in features for column in map(columns.get, names, repeat(-1))]
+    rows = np.repeat(np.arange(len(features)), [len(names) for names in features])
+    known = np.array(found, dtype=np.int_)
+    cells = np.unique((rows * len(columns) + known)[known >= 0])
+    return np.divmod(cells, len(columns))

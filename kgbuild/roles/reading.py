@@ -6,13 +6,13 @@ from itertools import islice
 
 import numpy as np
 
-from kgbuild.lexicon.vectors import embed
 from kgbuild.role import Role
 from kgbuild.roles.anchor import Anchor, find_anchor
 from kgbuild.roles.candidates import Phrase, find_phrases, given_phrase
-from kgbuild.roles.extent import extent_features
+from kgbuild.roles.extent import extent_features, extent_vectors
 from kgbuild.roles.features import Features
 from kgbuild.roles.folding import FoldedTree
+from kgbuild.roles.meanings import meanings
 from kgbuild.roles.network import Examples
 from kgbuild.roles.rewording import reword
 from kgbuild.roles.spans import Sentence
@@ -21,7 +21,6 @@ from kgbuild.syntax.nominals import nominal_arguments
 from kgbuild.syntax.pipeline import parse
 
 _CHUNK = 512
-_DIMENSIONS = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,17 +54,14 @@ class Reading:
     def examples(self, phrases: Sequence[Phrase]) -> Examples:
         """Describe phrases for the network."""
         features = Features(self.tree, self.anchor)
-        words = [word for phrase in phrases for word in features.neighbours(phrase)]
-        name, *_ = vectors = embed([self.sentence.process, *words])
-        triples = vectors[1:].reshape(len(phrases), 3, len(name))
-        leading = triples[:, :, :_DIMENSIONS].reshape(len(phrases), 3 * _DIMENSIONS)
-        rows = 2 * np.hstack([leading, triples @ name])
+        vectors = meanings(features, self.sentence.process, phrases)
         named = [features.of(phrase) for phrase in phrases]
         if self.sentence.spans is not None and not self.sentence.complete:
             # Where the caller chose a span's ends, they say something of its role.
             for row, phrase in zip(named, phrases, strict=True):
                 row += extent_features(self.tree, self.anchor, phrase)
-        return Examples(named, rows)
+            vectors = np.hstack([vectors, extent_vectors(self.tree.tensor, phrases)])
+        return Examples(named, vectors)
 
 
 def read_sentences(sentences: Sequence[Sentence]) -> Iterator[Reading]:

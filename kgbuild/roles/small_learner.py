@@ -16,7 +16,7 @@ _LEAST_COST = 0.008
 
 
 def fit_small(
-    inputs: sparse.csr_matrix, targets: NDArray[np.int_], rows: dict[str, int]
+    inputs: sparse.csr_matrix, targets: NDArray[np.int_], columns: dict[str, int]
 ) -> Network:
     """Fit each label against the rest, as a network with no hidden unit."""
     # A blank example of each label, weighing next to nothing, keeps a role that the file lacks.
@@ -31,5 +31,6 @@ def fit_small(
     )
     weights = (_LOGITS_PER_MARGIN * model.coef_.T).astype(np.float32)
     bias = (_LOGITS_PER_MARGIN * model.intercept_).astype(np.float32)
-    no_hidden_units = np.zeros((0, len(LABELS)), np.float32)
-    return Network(rows, weights[: len(rows)], weights[len(rows) :], bias, no_hidden_units)
+    hidden = np.zeros((len(weights) - len(columns), 0), np.float32)
+    output = np.zeros((0, len(LABELS)), np.float32)
+    return Network(columns, weights, hidden, hidden[0], output, bias)

@@ -74,3 +74,5 @@ class ScoredSentence:
     process: str
     text: str
     candidates: tuple[Candidate, ...]
+    naming: str = ""
+    """How it refers to its process: ``name``, ``narrowed name``, ``passive``, ``anaphor``..."""
