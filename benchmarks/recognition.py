@@ -98,6 +98,15 @@ def report_difference(ours: list[bool], theirs: list[bool], title: str) -> None:
     print(f"Against MiniLM, {title}: {wins} won, {losses} lost, p = {chance:.2g} (sign test)")
 
 
+def report_doubt(recognizer: Recognizer, exams: Sequence[Item]) -> None:
+    for title, items in (
+        ("unrelated", read_questions(FOLDER / "unrelated.jsonl")),
+        ("exam", exams),
+    ):
+        doubted = sum(not recognizer.recognize(item.question, limit=1).fits for item in items)
+        print(f"Nothing fits, for {doubted} of {len(items)} {title} descriptions")
+
+
 def report_speed(generation: Generation, items: Sequence[Item]) -> None:
     """Time a new recognizer, whose embeddings the baseline has left in the user's cache."""
     recognizer = Recognizer(generation)
@@ -124,7 +133,8 @@ def measure(shared: Path, work: Path, parts: bool) -> None:
     print(f"{'% right':<20}", *(f"{title:>17}" for title in sets))
     report("BM25", baseline(catalogue, bm25), sets)
     theirs = report("MiniLM", baseline(catalogue, minilm), sets)
-    ours = report("kgbuild", first_guess(Recognizer(generation)), sets)
+    recognizer = Recognizer(generation)
+    ours = report("kgbuild", first_guess(recognizer), sets)
     if parts:
         graphs = training_graphs(shared, work)
         omissions = {f"  no {part}": signals for part, signals in PARTS.items()}
@@ -136,6 +146,7 @@ def measure(shared: Path, work: Path, parts: bool) -> None:
             marks[f"louvan2015{suffix}"] + marks[f"exams{suffix}"] for marks in (ours, theirs)
         )
         report_difference(next(pooled), next(pooled), title)
+    report_doubt(recognizer, sets["exams"])
     report_speed(generation, sets["exams, open"])
 
 

@@ -15,11 +15,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from sklearn.linear_model import LogisticRegression
 
 from kgbuild.building.build import build
 from kgbuild.graph.store import StoreReader
-from kgbuild.recognition.catalogue import Catalogue, Entry
+from kgbuild.recognition.catalogue import Catalogue
 from kgbuild.recognition.encoder import Encoder
 from kgbuild.recognition.questions import Item, read_questions
 from kgbuild.recognition.recognizer import SHORTLIST
@@ -30,56 +29,50 @@ from kgbuild.resources import DATA
 FOLDER = DATA / "recognition"
 CC_BY_BOOKS = ("astronomy", "biology", "chemistry", "college-physics", "concepts-of-biology")
 PENALTY = 3e-3
-FIT_SIGNALS = ("best sentence", "best ten sentences", "shared words", "name meaning", "sentences")
-DOUBTED = 0.02
+DOUBTED = 0.01
 """The share of right answers for which we accept saying that nothing fits."""
 
 
 @dataclass(frozen=True)
 class Choice:
-    """Some processes' signals, and which of them is right, if any is."""
+    """Some processes' signals, and which of them is right."""
 
     signals: Signals
-    answer: int | None
+    answer: int
 
 
 class Lessons:
-    """Descriptions measured against one graph."""
+    """The descriptions whose answers a graph has, measured against it."""
 
     def __init__(self, store: Path, items: Sequence[Item]) -> None:
         self._generation = StoreReader(store).current()
         self._catalogue = Catalogue(self._generation.store)
         self._gauge = Gauge(self._generation.store, self._catalogue, Encoder())
-        self._cases = [(item, self._gauge.read(item.question)) for item in items]
+        self._cases = [
+            (self._gauge.read(item.question), item.options, answer)
+            for item in items
+            if (answer := self._catalogue.find(item.answer or ""))
+        ]
 
     def whole_graph(self) -> Iterator[Choice]:
         entries = self._catalogue.entries
-        for item, question in self._cases:
-            yield Choice(self._gauge.quick(question, entries), self._place(item, entries))
+        for question, _, answer in self._cases:
+            yield Choice(self._gauge.quick(question, entries), entries.index(answer))
 
     def shortlists(self, quick: dict[str, float]) -> Iterator[Choice]:
-        for item, question in self._cases:
+        for question, _, answer in self._cases:
             entries = self._gauge.shortlist(question, quick, SHORTLIST)
-            if (place := self._place(item, entries)) is not None or not self._answer(item):
-                yield Choice(self._gauge.close(question, entries), place)
+            if answer in entries:
+                yield Choice(self._gauge.close(question, entries), entries.index(answer))
 
     def options(self) -> Iterator[Choice]:
-        for item, question in self._cases:
-            entries = [self._catalogue.find(name) or Entry(name) for name in item.options]
-            if self._answer(item):
-                yield Choice(self._gauge.close(question, entries), self._place(item, entries))
-
-    def _answer(self, item: Item) -> Entry | None:
-        return self._catalogue.find(item.answer) if item.answer else None
-
-    def _place(self, item: Item, entries: Sequence[Entry]) -> int | None:
-        answer = self._answer(item)
-        return entries.index(answer) if answer and answer in entries else None
+        for question, options, answer in self._cases:
+            entries = list(map(self._catalogue.option, options))
+            yield Choice(self._gauge.close(question, entries), entries.index(answer))
 
 
 def fit_choices(choices: Sequence[Choice], without: Collection[str] = ()) -> dict[str, float]:
     """Fit a conditional logit: the right process should take the softmax of its choice."""
-    choices = [choice for choice in choices if choice.answer is not None]
     names = [name for name in choices[0].signals if name not in without]
     blocks = [np.column_stack([choice.signals[name] for name in names]) for choice in choices]
     rows = np.vstack([block - block.mean(axis=0) for block in blocks])
@@ -99,17 +92,11 @@ def fit_choices(choices: Sequence[Choice], without: Collection[str] = ()) -> dic
     return dict(zip(names, best.round(4).tolist(), strict=True))
 
 
-def fit_doubt(choices: Sequence[Choice], close: dict[str, float]) -> tuple[dict[str, float], float]:
-    """Tell right first answers from the first answers where the graph has no right one."""
-    rows, fitting = [], []
-    for choice in choices:
-        first = int(weigh(choice.signals, close).argmax())
-        if choice.answer in (None, first):
-            rows.append([choice.signals[name][first] for name in FIT_SIGNALS])
-            fitting.append(choice.answer is not None)
-    weights = LogisticRegression(C=10).fit(rows, fitting).coef_[0].round(4)
-    least = np.quantile((rows @ weights)[fitting], DOUBTED)
-    return dict(zip(FIT_SIGNALS, weights.tolist(), strict=True)), round(float(least), 4)
+def least_similarity(choices: Sequence[Choice], close: dict[str, float]) -> float:
+    """Find how near a sentence nearly every rightly recognised description has."""
+    right = [c for c in choices if weigh(c.signals, close).argmax() == c.answer]
+    nearest = [choice.signals["best sentence"][choice.answer] for choice in right]
+    return round(float(np.quantile(nearest, DOUBTED)), 3)
 
 
 def learn(graphs: Sequence[Lessons], without: Collection[str] = ()) -> Weights:
@@ -118,7 +105,7 @@ def learn(graphs: Sequence[Lessons], without: Collection[str] = ()) -> Weights:
     shortlists = [choice for graph in graphs for choice in graph.shortlists(quick)]
     options = [choice for graph in graphs for choice in graph.options()]
     close = fit_choices(shortlists + options, without)
-    return Weights(quick, close, *fit_doubt(shortlists, close))
+    return Weights(quick, close, least_similarity(shortlists, close))
 
 
 def training_graphs(shared: Path, work: Path) -> list[Lessons]:

@@ -7,7 +7,7 @@ from kgbuild.graph.formats import printable
 from kgbuild.recognition.results import Guess, Recognition
 
 _EXPLAINED = 3
-_UNKNOWN = "unknown: not in the graph, so judged by its name alone"
+_UNKNOWN = "unknown: the graph has no such process"
 
 
 def recognition_lines(recognition: Recognition, *, explain: bool) -> Iterator[str]:

@@ -3,11 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
 
 from pyoxigraph import Literal, NamedNode, Store
 
 from kgbuild.corpus.names import name_key, normal_words
 from kgbuild.graph.vocabulary import term
+from kgbuild.recognition.terms import terms
+
+_PREFIX, _MOST_BORROWED, _STAND_INS_HELD = 4, 100, 1024
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -65,6 +70,7 @@ class Catalogue:
                 self.fillers[name.lower()].update(labels[node])
             for name in (name for above in broader[node] for name in labels[above]):
                 self.narrower[name.lower()].update(labels[node])
+        self._stand_ins = lru_cache(_STAND_INS_HELD)(self._stand_in)
         self._named: dict[str, Entry] = {}
         for key, entry in self._keys():
             self._named.setdefault(key, entry)
@@ -73,9 +79,22 @@ class Catalogue:
         """Give the process that goes by a name, or by a variant of it."""
         words = normal_words(name)
         bare = " ".join(words[1:] if words[:1] in (["a"], ["an"], ["the"], ["to"]) else words)
-        return next(
-            filter(None, map(self._named.get, (" ".join(words), bare, name_key(bare)))), None
+        keys = (" ".join(words), bare, name_key(bare))
+        return next((self._named[key] for key in keys if key in self._named), None)
+
+    def _stand_in(self, name: str) -> Entry:
+        """Describe an option that is no process of the graph by the sentences that name it."""
+        asked = set(terms(name))
+        starts = [word[:_PREFIX] for word in asked]
+        hopeful = (t for t in self.sentence_uses if all(start in t.lower() for start in starts))
+        naming = (
+            text for text in sorted(hopeful, key=lambda t: (len(t), t)) if asked <= set(terms(text))
         )
+        return Entry(name, sentences=tuple(islice(naming, _MOST_BORROWED)) if starts else ())
+
+    def option(self, name: str) -> Entry:
+        """Give the process that an option names, or else a stand-in for it."""
+        return self.find(name) or self._stand_ins(name)
 
     def _keys(self) -> Iterator[tuple[str, Entry]]:
         """Exact labels come first, so that "dispersal" and "dispersion" stay apart."""

@@ -1,4 +1,4 @@
-"""What a process's name alone says for it. An option that the graph lacks has nothing else."""
+"""What a process's name alone says for it."""
 
 from collections.abc import Sequence
 from functools import lru_cache

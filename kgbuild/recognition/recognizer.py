@@ -45,7 +45,7 @@ class Recognizer:
         with self._lock:
             question = self._gauge.read(" ".join(description.split()))
             if options:
-                entries = [self._catalogue.find(option) or Entry(option) for option in options]
+                entries = list(map(self._catalogue.option, options))
             else:
                 entries = self._gauge.shortlist(
                     question, self._weights.quick, max(limit, SHORTLIST)
@@ -75,21 +75,19 @@ class Recognizer:
             )
             for n in order
         )
-        fit = weigh(signals, self._weights.fit)[order[0]]
-        return ranking, bool(question.terms and fit >= self._weights.least_fit)
+        near = signals["best sentence"][order[0]] >= self._weights.least_similarity
+        return ranking, bool(near and question.terms and ranking[0].known)
 
     def _guess(
         self, question: Question, entry: Entry, name: str, score: float, parts: dict[str, float]
     ) -> Guess:
-        if entry.iri is None:
-            return Guess(name, round(score, 4), None, parts=parts)
-        scored = entry.iri in question.roles
+        scored = entry.iri if entry.iri in question.roles else None
         return Guess(
             name,
             round(score, 4),
-            entry.label,
+            entry.label if entry.iri else None,
             entry.iri,
-            match_roles(question.links, self._profile(NamedNode(entry.iri))) if scored else (),
+            match_roles(question.links, self._profile(NamedNode(scored))) if scored else (),
             self._gauge.study(entry).nearest(question, _SENTENCES_SHOWN),
             parts,
         )

@@ -27,14 +27,14 @@ PARTS = {
 
 @dataclass(frozen=True, slots=True)
 class Weights:
-    """Two linear models of a process's log-odds, and one of whether the best fits at all."""
+    """Two linear models of a process's log-odds."""
 
     quick: dict[str, float]
     """For choosing a shortlist from the whole graph."""
     close: dict[str, float]
     """For ranking a shortlist, or the options."""
-    fit: dict[str, float]
-    least_fit: float
+    least_similarity: float
+    """Nothing fits when the first process has no sentence this near to the description."""
 
     @classmethod
     def load(cls, path: Path = WEIGHTS) -> Self:
