@@ -82,7 +82,7 @@ def _preposition(tree: Tree, verb: int, head: int, role: ArgumentRole) -> str:
         return ""
     if head < verb:  # "the rock it lies on" leaves its preposition behind
         for token in tree.find(verb, "prep"):
-            if not tree.children[token]:
+            if token > verb and all(child < token for child in tree.children[token]):
                 return tree.words[token]
     nearest = (t for t in range(head - 1, -1, -1) if tree.tags[t] in ("IN", "TO", "RP"))
     return word or next((tree.words[token] for token in nearest), "")

@@ -11,8 +11,9 @@ from kgbuild.syntax.tree import Tree
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-_EVENTS = frozenset({"noun.act", "noun.event", "noun.process", "noun.phenomenon"})
+_EVENTS = frozenset({"noun.act", "noun.event", "noun.process"})
 _EVENT_ENDINGS = ("tion", "sion", "sis", "ing", "ment")
+_EVENT_SHARE = 1 / 3
 _UNSURE = 0.5  # "cell division" divides cells, but "wind erosion" does not erode wind
 
 
@@ -35,15 +36,18 @@ def nominal_arguments(doc: "Doc") -> list[Argument]:
 
 @lru_cache(maxsize=1 << 15)
 def names_event(lemma: str) -> bool:
-    """Say whether a noun usually names something that happens.
+    """Say whether a noun often names something that happens.
 
     >>> [names_event(noun) for noun in ("evaporation", "flow", "water", "nation")]
     [True, True, False, False]
     """
     senses = wordnet.senses(lemma, "n")
     if lemma.endswith(_EVENT_ENDINGS):
-        return not senses or any(sense.category in _EVENTS for sense in senses[:3])
-    return bool(senses and senses[0].category in _EVENTS and wordnet.derivations(lemma, "n", "v"))
+        kinds = {sense.category for sense in senses[:3]}
+        return not senses or bool(kinds & {*_EVENTS, "noun.phenomenon"})
+    uses = [count + 1 for count in wordnet.sense_counts(lemma, "n")]
+    as_event = sum(n for n, sense in zip(uses, senses, strict=True) if sense.category in _EVENTS)
+    return as_event > _EVENT_SHARE * sum(uses)
 
 
 def _slots(tree: Tree, noun: int) -> Iterator[tuple[int, ArgumentRole, float]]:

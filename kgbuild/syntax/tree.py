@@ -29,7 +29,7 @@ class Tree:
     @classmethod
     def from_doc(cls, doc: "Doc | Span") -> "Tree":
         """Read a parsed document, or a sentence of one."""
-        from spacy import attrs  # type: ignore[attr-defined]
+        from spacy import attrs
 
         strings: Any = doc.vocab.strings
         wanted = [attrs.LOWER, attrs.LEMMA, attrs.TAG, attrs.POS, attrs.DEP, attrs.HEAD]
