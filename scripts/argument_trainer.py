@@ -1,4 +1,4 @@
-"""The trainable twin of `kgbuild.syntax.network`. Only this file needs PyTorch."""
+"""The trainable twin of `kgbuild.syntax.network`. It needs PyTorch."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -47,7 +47,6 @@ class Settings:
     word_dropout: float = 0.1
     tensor_dropout: float = 0.12
     """The share of sentences seen without the parser's vectors, as other pipelines give them."""
-    epochs: int = 10
     batch_tokens: int = 700
     rate: float = 5e-3
     decay: float = 0.05
@@ -82,10 +81,6 @@ class Trainee(nn.Module):
         self.head_rivals = nn.Linear(s.pair, s.pair)
         self.role = nn.Linear(s.pair, 1 + len(features.ROLES))
 
-    def groups(self) -> list[dict[str, Any]]:
-        """Give the parameters, grouped by their peak learning rate."""
-        return [{"params": list(self.parameters()), "peak": self.settings.rate}]
-
     def embed(self, words: Tensor) -> Tensor:
         """Give the vectors of words: a reduced static one, plus a frequent word's own."""
         return torch.tanh(self.reduce(self.vectors[words]) + self.own(self.own_rows[words]))
@@ -98,16 +93,11 @@ class Trainee(nn.Module):
         kept = np.frombuffer(random.randbytes(rows.numel()), np.uint8) >= 256 * rate
         return rows * torch.from_numpy(kept * np.float32(1 / (1 - rate))).view(rows.shape)
 
-    def advice(self, batch: Sequence[Example]) -> Sequence[Tensor | float]:
-        """Give what a teacher adds to the BiLSTM's input and output."""
-        return 0.0, 0.0
-
     def encode(self, batch: Sequence[Example], vocabulary: Vocabulary) -> tuple[Tokens, Tensor]:
         """Give the description and the state of each token."""
         trees = [example.tree for example in batch]
         tokens = features.describe_tokens(trees, vocabulary)
         tensor = torch.from_numpy(np.concatenate([example.tensor for example in batch]))
-        before, after = self.advice(batch)
         words, lengths = torch.from_numpy(tokens.words), torch.from_numpy(tokens.lengths)
         sentence = torch.repeat_interleave(lengths)
         if self.training:
@@ -117,7 +107,7 @@ class Trainee(nn.Module):
             torch.cat([self.embed(words), tensor.clamp(-TENSOR_BOUND, TENSOR_BOUND)], dim=1)
         )
         rows = torch.tanh(
-            before + self.token(inputs) + self.token_features(torch.from_numpy(tokens.features))
+            self.token(inputs) + self.token_features(torch.from_numpy(tokens.features))
         )
         step = torch.arange(len(words)) - (lengths.cumsum(0) - lengths)[sentence]
         places = [at * len(lengths) + sentence for at in (step, lengths[sentence] - 1 - step)]
@@ -130,7 +120,7 @@ class Trainee(nn.Module):
                 )
                 halves.append(states.flatten(0, 1).index_select(0, place))
             rows = torch.cat(halves, dim=1)
-        return tokens, self.drop(rows) + after
+        return tokens, self.drop(rows)
 
     def classify(
         self, tokens: Tokens, states: Tensor, verbs: Any, heads: Any
@@ -206,19 +196,20 @@ def _starts(tokens: Tokens) -> list[int]:
     return list(map(int, np.cumsum(tokens.lengths) - tokens.lengths))
 
 
-def train(trainee: Trainee, examples: Sequence[Example], vocabulary: Vocabulary) -> Iterator[int]:
+def train(
+    trainee: Trainee, examples: Sequence[Example], vocabulary: Vocabulary, epochs: int
+) -> Iterator[int]:
     """Train in place, yielding the number of each finished epoch."""
     s = trainee.settings
     optimiser = torch.optim.AdamW(
-        trainee.groups(), betas=(0.9, 0.98), weight_decay=s.decay, fused=True
+        trainee.parameters(), betas=(0.9, 0.98), weight_decay=s.decay, fused=True
     )
-    for epoch in range(s.epochs):
+    for epoch in range(epochs):
         trainee.train()
         batches = _batches(examples, s.batch_tokens)
         for number, batch in enumerate(batches):
-            done = (epoch + number / len(batches)) / s.epochs
-            for group in optimiser.param_groups:
-                group["lr"] = group["peak"] * min(done * 30 + 0.01, 1, 1.5 * (1 - done))
+            done = (epoch + number / len(batches)) / epochs
+            optimiser.param_groups[0]["lr"] = s.rate * min(done * 30 + 0.01, 1, 1.5 * (1 - done))
             optimiser.zero_grad()
             trainee.loss(batch, vocabulary).backward()
             nn.utils.clip_grad_norm_(trainee.parameters(), 1.0, foreach=True)

@@ -1,8 +1,8 @@
 """Train the argument identifier: ``python -m scripts.train_arguments SHARED_DATA_FOLDER``.
 
-Needs ``torch`` and ``transformers``, which kgbuild itself does not, and about 20 minutes of a core
-with bfloat16 arithmetic. A teacher learns from ewt-train and labels textbook sentences. The small
-network that ships learns from both.
+Needs ``torch``, which kgbuild itself does not, and about six minutes of one core. The network
+learns from ewt-train, labels textbook sentences, and goes on learning from ewt-train and from
+coordinations made out of both.
 """
 
 import argparse
@@ -28,21 +28,19 @@ from scripts.argument_trainer import Example, Settings, Trainee, train
 
 _BOOKS = ("astronomy", "biology", "chemistry", "college-physics", "concepts-of-biology")  # CC BY
 _BOOK_SENTENCES = 24_000
-_COORDINATIONS = 3_000
-_WARM_UP = Settings(epochs=8)
-_TEACHER = Settings(epochs=2, rate=2e-3, tensor_dropout=0.3, batch_tokens=600)
-_STUDENT = Settings()
+_COORDINATIONS = 2_500
+_EPOCHS = (8, 22)
+_CERTAIN = {str(role): [0.0, *(float(other is role) for other in ROLES)] for role in ROLES}
 
 
 def read_treebank(path: Path) -> list[Example]:
     """Parse labelled sentences, keeping their tokens."""
     records = [record for _, record in read_records(path)]
     docs = parse([keep_tokens(record["tokens"]) for record in records])
-    chances = {str(role): [0.0, *(float(other is role) for other in ROLES)] for role in ROLES}
     return [
         Example.from_doc(
             doc,
-            {(a["verb"], a["head"]): chances[a["role"]] for a in record["arguments"]},
+            {(a["verb"], a["head"]): _CERTAIN[a["role"]] for a in record["arguments"]},
         )
         for doc, record in zip(docs, records, strict=True)
     ]
@@ -70,17 +68,23 @@ def list_names(examples: Sequence[Example]) -> Vocabulary:
     return {kind: {name: i for i, name in enumerate(["", *sorted(names[kind])])} for kind in names}
 
 
-def start(examples: Sequence[Example], vocabulary: Vocabulary, settings: Settings) -> Trainee:
-    """Make an untrained network."""
-    counts = Counter(word for example in examples for word in example.tree.words)
+def start(gold: Sequence[Example], books: Sequence[Example], vocabulary: Vocabulary) -> Trainee:
+    """Make an untrained network, in which common words and the books' verbs have own vectors."""
+    counts = Counter(word for example in gold for word in example.tree.words)
+    tagged = (pair for e in books for pair in zip(e.tree.words, e.tree.tags, strict=True))
+    counts |= Counter(word for word, tag in tagged if tag[:1] == "V")
     words = list(vocabulary["words"])
     frequent = np.array([counts[word] >= 5 for word in words])
-    return Trainee(vectors.embed(words) * np.float32(6), frequent, settings)
+    return Trainee(vectors.embed(words) * np.float32(6), frequent, Settings())
 
 
 def fit(
-    trainee: Trainee, examples: Sequence[Example], dev: Sequence[Example], vocabulary: Vocabulary
-) -> Trainee:
+    trainee: Trainee,
+    examples: Sequence[Example],
+    dev: Sequence[Example],
+    vocabulary: Vocabulary,
+    epochs: int,
+) -> None:
     """Train a network, printing its F1 on the tuning set as it goes."""
 
     def arguments(labelled: Sequence[Example]) -> set[Any]:
@@ -92,10 +96,9 @@ def fit(
             if chance > 0.5
         }
 
-    for epoch in train(trainee, examples, vocabulary):
+    for epoch in train(trainee, examples, vocabulary, epochs):
         tally = Tally.from_sets(arguments(dev), arguments(trainee.label(dev, vocabulary)))
-        print(f"{type(trainee).__name__}, epoch {epoch}: F1 {tally.f1:.4f}", flush=True)
-    return trainee
+        print(f"Epoch {epoch}: F1 {tally.f1:.4f}", flush=True)
 
 
 @torch.no_grad()
@@ -139,8 +142,6 @@ def _tag_means(examples: Sequence[Example], vocabulary: Vocabulary) -> Any:
 
 def main() -> None:
     """Train, and overwrite the shipped weights."""
-    from scripts.argument_teacher import Teacher
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
@@ -149,12 +150,12 @@ def main() -> None:
     torch.set_flush_denormal(True)
     gold, dev = (read_treebank(data / f"arguments/ewt-{part}.jsonl") for part in ("train", "dev"))
     vocabulary = list_names(gold)
-    warm = fit(start(gold, vocabulary, _WARM_UP), gold, dev, vocabulary)
-    teacher = fit(Teacher(warm, _TEACHER), gold, dev, vocabulary)
-    examples = gold + teacher.label(read_books(data / "textbooks"), vocabulary)
-    examples += coordinate(examples, _COORDINATIONS)
-    student = fit(start(examples, vocabulary, _STUDENT), examples, dev, vocabulary)
-    save(student, gold, vocabulary, network.WEIGHTS)
+    books = read_books(data / "textbooks")
+    trainee = start(gold, books, vocabulary)
+    fit(trainee, gold, dev, vocabulary, _EPOCHS[0])
+    made_up = coordinate(gold + trainee.label(books, vocabulary), _COORDINATIONS)
+    fit(trainee, gold + made_up, dev, vocabulary, _EPOCHS[1])
+    save(trainee, gold, vocabulary, network.WEIGHTS)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Argument", "ArgumentRole", "find_arguments"]
 
-_THRESHOLD = 0.45  # F1 peaks near half its own value
+_THRESHOLD = 0.5
 _BATCH_TOKENS = 1500
 
 

@@ -126,6 +126,11 @@ def describe_pairs(tokens: Tokens, verbs: Ints, heads: Ints) -> Ints:
     )
 
 
+def ruled_roles(pairs: Ints) -> Ints:
+    """Give the role that the rules chose for each described pair, from 1, or 0 for none."""
+    return (pairs[:, 1] % SLOT + len(Route) - 1) // len(Route)
+
+
 def _bucket(offsets: Ints) -> Ints:
     return 2 * np.searchsorted(_DISTANCES, np.abs(offsets), side="right") + (offsets > 0)
 

@@ -15,7 +15,14 @@ from numpy.typing import NDArray
 
 from kgbuild.errors import ModelError
 from kgbuild.resources import DATA
-from kgbuild.syntax.features import Ints, Tokens, describe_pairs, describe_tokens, pair_up
+from kgbuild.syntax.features import (
+    Ints,
+    Tokens,
+    describe_pairs,
+    describe_tokens,
+    pair_up,
+    ruled_roles,
+)
 from kgbuild.syntax.tree import Tree
 
 Floats = NDArray[np.float32]
@@ -25,6 +32,8 @@ FORMAT = 1
 STEP = 2.0**-8
 GATE = -4.0
 """The logit above which a token is tried as a verb, or as a head."""
+RULES_SHARE = 0.3
+"""The rules' part in the final vote. The network alone is too quick to overrule them."""
 TENSOR_WIDTH, TENSOR_BOUND, HIDDEN_BOUND = 96, 3, 4
 NAMES = ("words", "tags", "deps")
 
@@ -77,7 +86,8 @@ class Network:
             np.hsplit(self._apply(name, np.hstack([states[chosen], states[parents[chosen]]])), 2)
             for name, chosen in (("verb", verbs), ("head", heads))
         )
-        total = self._look_up("pair_features", describe_pairs(tokens, verbs[left], heads[right]))
+        pairs = describe_pairs(tokens, verbs[left], heads[right])
+        total = self._look_up("pair_features", pairs)
         total += verb_sum[left] + head_sum[right] + verb_product[left] * head_product[right]
         hidden = _snap(total.clip(0, HIDDEN_BOUND))
         total = hidden + self._apply("pair", hidden)
@@ -85,7 +95,9 @@ class Network:
             total += self._apply(name, _strongest(hidden, side))[side]
         logits = self._apply("role", _snap(total.clip(0, HIDDEN_BOUND)))
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return Scores(verbs[left], heads[right], odds / odds.sum(axis=1, keepdims=True))
+        chances = (1 - RULES_SHARE) * odds / odds.sum(axis=1, keepdims=True)
+        chances[np.arange(len(pairs)), ruled_roles(pairs)] += RULES_SHARE
+        return Scores(verbs[left], heads[right], chances)
 
     def _known_vectors(self, tokens: Tokens, tensors: Sequence[Floats]) -> Floats:
         """Join the sentences' token vectors, with zeros for those of an unknown pipeline.
