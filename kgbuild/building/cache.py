@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -37,7 +37,7 @@ class Cache:
         self._lock = threading.Lock()  # joblib asks for a task's arguments from its own thread
 
     def holds(self, key: str) -> bool:
-        """Tell whether an entry is there, and spare it from this build's sweep."""
+        """Tell whether an entry is there, and note that this build wants it."""
         self._wanted.add(key)
         return key in self._keys
 
@@ -54,12 +54,15 @@ class Cache:
                 self._keys.add(key)
                 self._wanted.add(key)
 
-    def sweep(self) -> None:
-        """Delete what this build never asked for, and give its space back."""
+    def unwanted(self) -> set[str]:
+        """Give the keys that this build never asked for."""
+        return self._keys - self._wanted
+
+    def delete(self, keys: Set[str]) -> None:
+        """Delete entries, and give their space back."""
         with self._connection:
-            stale = [(key,) for key in self._keys - self._wanted]
-            self._connection.executemany("DELETE FROM work WHERE key = ?", stale)
-        self._keys &= self._wanted
+            self._connection.executemany("DELETE FROM work WHERE key = ?", zip(keys))
+        self._keys -= keys
         self._connection.executescript("PRAGMA incremental_vacuum")
 
     def sync(self) -> None:

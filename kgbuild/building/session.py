@@ -1,7 +1,7 @@
 """A locked store, and the steps that `build` and `remove` share."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from kgbuild.building.sources import AnyPath, absolute, shown
 from kgbuild.building.tasks import ModelFiles
 from kgbuild.building.workers import Workers
 from kgbuild.corpus.process import Process
-from kgbuild.errors import InputError, ModelError
+from kgbuild.errors import InputError, ModelError, StoreError
 from kgbuild.graph.documents import Document, public_paths
 from kgbuild.graph.editing import Draft, edit_store
 from kgbuild.knowledge.profile import Profile
@@ -40,6 +40,7 @@ class Session:
     reader: Reader
     notes: list[str] = field(default_factory=list)
     parsed: int = 0
+    written: Record | None = None
 
     def plan(self, settings: Settings, readings: Iterable[Reading], *, starter: bool) -> Record:
         """Note everything that the next graph depends on."""
@@ -74,7 +75,7 @@ class Session:
     def finish(self, record: Record, skipped: Sequence[Skipped] = ()) -> BuildReport:
         """Bring the graph up to a record, unless it is there already."""
         changed = record != self.old
-        record = self._publish(record) if changed else self.old
+        record = self._write(record) if changed else self.old
         before = {} if self.old.starter and not record.starter else _texts(self.old)
         after = _texts(record)
         documents = _latest(record.readings)
@@ -94,7 +95,7 @@ class Session:
             notes=(*self.notes, *record.unmatched),
         )
 
-    def _publish(self, record: Record) -> Record:
+    def _write(self, record: Record) -> Record:
         from kgbuild.building.extraction import Extraction
         from kgbuild.graph.triples import describe
 
@@ -117,10 +118,7 @@ class Session:
         self.draft.set_built(describe(profiles, documents, settings.base))
         record.save(self.draft)
         self.cache.sync()
-        self.draft._commit()
-        self.draft._files.clear()
-        self.cache.sweep()
-        self.progress("Writing the graph", 1, 1)
+        self.written = record
         return record
 
     def _keep_corrections(self, path: str) -> str:
@@ -164,7 +162,7 @@ class Session:
 def open_session(
     store: AnyPath, jobs: int | None, scheduler: str | None, progress: Progress
 ) -> Iterator[Session]:
-    """Lock a store until the block ends."""
+    """Lock a store until the block ends, and then publish what was written."""
     if jobs is not None and jobs < 1:
         raise InputError(f"Cannot work with {jobs} jobs. Give 1 or more, or none for every core.")
     path = Path(absolute(store))
@@ -174,7 +172,21 @@ def open_session(
         Workers(jobs, scheduler, progress) as workers,
     ):
         reader = Reader(cache, workers, draft.cache)
-        yield Session(path, draft, cache, workers, progress, Record.load(draft, path), reader)
+        session = Session(path, draft, cache, workers, progress, Record.load(draft, path), reader)
+        yield session
+    if session.written:
+        if stale := cache.unwanted():
+            _sweep(path, session.written, stale)
+        progress("Writing the graph", 1, 1)
+
+
+def _sweep(store: Path, record: Record, keys: Set[str]) -> None:
+    """Delete stale work, now that no crash can bring back the graph that needed it."""
+    # If another build has got in first, its own sweep will do.
+    with suppress(StoreError), edit_store(store, wait=0) as draft:
+        if Record.load(draft, store) == record:
+            with open_cache(draft.cache) as cache:
+                cache.delete(keys)
 
 
 def _model_digest(folder: str) -> str:

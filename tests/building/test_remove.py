@@ -45,6 +45,7 @@ def test_removing_a_bad_file_ends_the_complaints(built, docs, store):
 def test_removing_everything_does_not_bring_in_the_starter_corpus(built, docs, store, triples):
     report = remove(docs, store=store)
     assert (report.starter, report.documents, len(report.empty)) == (False, 0, 3)
+    assert "Heat from the sun" not in triples(store)
     assert b"Heat from the sun" not in (store / "cache" / "build.sqlite").read_bytes()
 
 
