@@ -59,14 +59,16 @@ def soak(store: Path, notes: Path, seconds: float) -> bool:
         began, over = time.monotonic(), threading.Event()
         clients = [threads.submit(ask, port, queries, over, seed) for seed in range(CLIENTS)]
         runaways = [threads.submit(run_away, port, over, first) for first in (0, 2)]
+        (limit := threading.Timer(2 * seconds, over.set)).start()
         try:
-            while time.monotonic() < began + seconds / 2:
+            while time.monotonic() < began + seconds / 3:
                 states.append(rebuild(store, notes / f"note-{time.time_ns()}.txt", queries))
             # On a slow machine the soak runs on, so that the last graph is served under load too.
-            time.sleep(max(began + seconds - time.monotonic(), seconds / 6))
+            cut_short = over.wait(max(began + seconds - time.monotonic(), seconds / 12))
         finally:
+            limit.cancel()
             over.set()
-        lasted = time.monotonic() - began
+        lasted = min(time.monotonic() - began, 2 * seconds)
         calls = [call for client in clients for call in client.result()]
         outcomes = sum((runaway.result() for runaway in runaways), Counter[str]())
     failed = sum(call.answer is None for call in calls)
@@ -76,7 +78,9 @@ def soak(store: Path, notes: Path, seconds: float) -> bool:
     print(f"{len(calls):,} sound queries: {failed} failed, {wrong} wrong")
     print(f"median {statistics.median(times):.0f} ms, slowest {times[-1]:.0f} ms")
     print("runaways:", "; ".join(f"{n} {outcome}" for outcome, n in sorted(outcomes.items())))
-    return not (failed or wrong)
+    if cut_short:
+        print("The rebuild outlasted the soak. Run this again on a quieter machine.")
+    return not (failed or wrong or cut_short)
 
 
 def rebuild(store: Path, note: Path, queries: dict[str, str]) -> State:
