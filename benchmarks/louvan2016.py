@@ -1,6 +1,6 @@
 """Tables 6 to 9 and Figures 3 and 4 of Louvan et al. (2016), their numbers beside ours.
 
-python -m benchmarks.louvan2016 DATA_FOLDER [--plots DIR] [--own-sentences]
+python -m benchmarks.louvan2016 DATA_FOLDER [--plots DIR] [--textbooks]
 
 The folder holds ``roles/louvan2016.jsonl``, or is a checkout of the authors' repository,
 StonyBrookNLP/LSTM-Role-Classifier.
@@ -23,7 +23,7 @@ from kgbuild.inference.similarity import FEATURE_GROUPS
 from kgbuild.labelling.model import Model, labelled_candidates, parse_all
 from kgbuild.labelling.scores import Score
 from kgbuild.labelling.tuning import HeldOut
-from kgbuild.roles.labelled import project_sentences
+from kgbuild.roles.labelled import project_sentences, written_sentences
 
 TABLE_6 = {
     "role mapping": (56.62, 59.60, 58.07),
@@ -105,12 +105,12 @@ def significance(study: Study, systems: Mapping[str, Labels]) -> None:
         ("+ within", "+ cross, λ = 0.8"),
         ("kgbuild none", "kgbuild within"),
         ("kgbuild within", "kgbuild cross"),
+        ("kgbuild none", "kgbuild cross"),
         ("kgbuild cross", "kgbuild cross, own sentences added"),
     ]
     rows = [
         [a, b, *(study.compare(systems[a], systems[b], tabled=tabled) for tabled in (True, False))]
         for a, b in pairs
-        if b in systems
     ]
     rows += [
         [a, b, study.compare(systems[a], systems[b]), ""]
@@ -170,7 +170,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--plots", type=Path, default=Path("dist/figures"))
     parser.add_argument(
-        "--own-sentences", action="store_true", help="add that row, which takes minutes"
+        "--textbooks", action="store_true", help="add our textbook labels to our own sentences"
     )
     arguments = parser.parse_args()
     study = Study.of(arguments.folder)
@@ -198,10 +198,10 @@ def main() -> None:
         "+ cross, λ = 0.8": paper_program(study, variants["λ = 0.8"]),
         **{f"kgbuild {mode}": ours(mode) for mode in Inference},
     }
-    if arguments.own_sentences:
-        more = parse_all(project_sentences(arguments.folder / "textbooks"))
-        labels = study.run(lambda fold: with_more_sentences(fold, models[fold], more))
-        found["kgbuild cross, own sentences added"] = labels
+    books = arguments.folder / "textbooks"
+    more = parse_all(project_sentences(books) if arguments.textbooks else [*written_sentences()])
+    labels = study.run(lambda fold: with_more_sentences(fold, models[fold], more))
+    found["kgbuild cross, own sentences added"] = labels
     systems = {name: labels for name, labels in found.items() if labels is not None}
     tables_6_and_7(study, systems)
     significance(study, systems)

@@ -27,6 +27,7 @@ from kgbuild.roles.reading import Reading, read_sentences
 from kgbuild.roles.spans import ScoredSentence, Sentence
 
 FORMAT = 1
+_Choice = Settings | PaperSettings | Objective | None
 _FILE = "model.json"
 _TRAIN = "Train one with `kgbuild train FILE --output DIR`."
 
@@ -43,7 +44,7 @@ class Model:
     def train(
         cls,
         sentences: Sequence[Sentence],
-        settings: Settings | PaperSettings | Objective | None = None,
+        settings: _Choice = None,
         *,
         progress: Progress = silent,
     ) -> Self:
@@ -59,7 +60,7 @@ class Model:
     def fit(
         cls,
         readings: Sequence[Reading],
-        settings: Settings | PaperSettings | Objective | None = None,
+        settings: _Choice = None,
         *,
         progress: Progress = silent,
     ) -> Self:

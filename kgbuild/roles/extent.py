@@ -27,6 +27,8 @@ _LONE_WORDS = {
 _OUTLINE = {"VERB": "V", "ADV": ""} | dict.fromkeys(("NOUN", "PROPN", "ADJ", "DET", "NUM"), "N")
 _LONGEST_GAP = 6
 _TENSOR_WEIGHT = 0.5
+EXTENT_DIMENSIONS = 5 * 96
+"""Five words, each as wide as the tensor of spaCy's small pipeline."""
 
 
 def extent_features(tree: FoldedTree, anchor: Anchor, phrase: Phrase) -> list[str]:

@@ -6,6 +6,7 @@ from scipy import sparse
 from sklearn.svm import LinearSVC
 
 from kgbuild.role import LABELS
+from kgbuild.roles.extent import EXTENT_DIMENSIONS
 from kgbuild.roles.network import Network
 
 _LOGITS_PER_MARGIN = 2.7
@@ -13,6 +14,8 @@ _LOGITS_PER_MARGIN = 2.7
 _COST = 8.0
 """Shared among the examples, so that a handful of them is still learned."""
 _LEAST_COST = 0.008
+_WORD_VECTOR_SCALE = 0.3
+"""At full weight, a few examples teach their topics rather than their roles."""
 
 
 def fit_small(
@@ -24,12 +27,14 @@ def fit_small(
     model = LinearSVC(
         C=max(_LEAST_COST, _COST / len(targets)), dual=True, max_iter=10_000, random_state=0
     )
+    scales = np.ones(inputs.shape[1])
+    scales[: max(0, len(scales) - len(columns) - EXTENT_DIMENSIONS)] = _WORD_VECTOR_SCALE
     model.fit(
-        sparse.vstack([inputs, blanks]),
+        sparse.vstack([inputs.multiply(scales), blanks]),
         [*targets, *range(len(LABELS))],
         sample_weight=[1.0] * len(targets) + [1e-6] * len(LABELS),
     )
-    weights = (_LOGITS_PER_MARGIN * model.coef_.T).astype(np.float32)
+    weights = (_LOGITS_PER_MARGIN * (model.coef_ * scales).T).astype(np.float32)
     bias = (_LOGITS_PER_MARGIN * model.intercept_).astype(np.float32)
     hidden = np.zeros((len(weights) - len(columns), 0), np.float32)
     output = np.zeros((0, len(LABELS)), np.float32)
