@@ -28,8 +28,8 @@ from kgbuild.resources import DATA
 
 FOLDER = DATA / "recognition"
 CC_BY_BOOKS = ("astronomy", "biology", "chemistry", "college-physics", "concepts-of-biology")
-PENALTY = 3e-3
-DOUBTED = 0.01
+PENALTY = 0.01
+DOUBTED = 0.02
 """The share of right answers for which we accept saying that nothing fits."""
 
 

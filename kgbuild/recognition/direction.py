@@ -96,7 +96,7 @@ def _known_nearness(word: str) -> dict[str, float]:
     """Give what WordNet knows better than vectors do: ice is a solid, and a gas is no liquid."""
     known: dict[str, float] = {}
     for name, _, weight in sorted(relatives(word, "n"), key=lambda relative: relative[2]):
-        known[term(name)] = _RELATIVE * weight
+        known[term(name.rpartition(" ")[2])] = _RELATIVE * weight
     return known | dict.fromkeys(set(map(term, contraries(word))) - {word}, 0)
 
 

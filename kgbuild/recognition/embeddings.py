@@ -12,7 +12,7 @@ from platformdirs import user_cache_path
 from kgbuild.recognition.encoder import WIDTH, Encoder
 
 _MOST_KEPT = 300_000
-"""About 250 MB. The oldest go first."""
+"""About 300 MB. The oldest go first."""
 
 
 def embed_sentences(encoder: Encoder, texts: Sequence[str]) -> NDArray[np.float32]:

@@ -28,7 +28,6 @@ class NameIndex:
     def compare(self, question: Question) -> Signals:
         """Give the signals that need only the names."""
         asked = question.terms.keys()
-        shared = np.array([len(own & asked) / max(len(own), 1) for own in self._terms])
         said = np.array([bool(own) and own <= question.verbs for own in self._terms])
         related = [max((own[t] for t in own.keys() & asked), default=0) for own in self._relatives]
         neighbours = vectors.embed(list(asked)) @ self._vectors.T
@@ -36,7 +35,7 @@ class NameIndex:
             "name meaning": (self._embeddings @ question.embedding).astype(float),
             "name neighbour": neighbours.max(axis=0, initial=0).astype(float),
             "name relative": np.array(related, dtype=float),
-            "name in part": shared,
+            "name in full": np.array([bool(own) and own <= asked for own in self._terms], float),
             # "Water evaporates" gives its answer away; "in the water cycle" rules one out.
             "name as verb": said * self._processes,
             "names a process": self._processes,

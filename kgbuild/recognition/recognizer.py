@@ -1,6 +1,7 @@
 """Recognising a process from a description that need not name it."""
 
 import threading
+import unicodedata
 from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial
 
@@ -43,9 +44,9 @@ class Recognizer:
         if limit < 1:
             raise InputError(f"The limit is {limit}. Ask for at least one process.")
         with self._lock:
-            question = self._gauge.read(" ".join(description.split()))
+            question = self._gauge.read(_plain(description))
             if options:
-                entries = list(map(self._catalogue.option, options))
+                entries = [self._catalogue.option(_plain(option)) for option in options]
             else:
                 entries = self._gauge.shortlist(
                     question, self._weights.quick, max(limit, SHORTLIST)
@@ -64,7 +65,8 @@ class Recognizer:
         }
         scores = weigh(signals, weights)
         beliefs = np.exp(scores - scores.max())
-        order = sorted(range(len(entries)), key=lambda n: (-round(scores[n], 9), names[n]))[:limit]
+        rounded = scores.round(9).tolist()
+        order = sorted(range(len(entries)), key=lambda n: (-rounded[n], names[n]))[:limit]
         ranking = tuple(
             self._guess(
                 question,
@@ -102,6 +104,10 @@ class Recognizer:
     @cached_property
     def _gauge(self) -> Gauge:
         return Gauge(self._generation.store, self._catalogue, Encoder())
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
 def check_question(description: str, options: Sequence[str]) -> None:

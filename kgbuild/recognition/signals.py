@@ -66,7 +66,6 @@ class Gauge:
             **names.compare(question),
             "shared words": words[[self._places.get(entry, -1) for entry in entries]],
             "sentences": np.log1p(sizes),
-            "few sentences": 1 / (1 + sizes),
         }
 
     def shortlist(self, question: Question, weights: dict[str, float], size: int) -> list[Entry]:

@@ -19,8 +19,8 @@ PARTS = {
     "direction": ("same side", "other side", "balance of sides", "whole change", "same order"),
     "meaning": ("best sentence", "best ten sentences", "typical sentences", "defining sentences"),
     "wording": ("shared words", "words in one sentence"),
-    "name": ("name meaning", "name neighbour", "name relative", "name in part", "name as verb"),
-    "prior": ("sentences", "few sentences", "definitions", "names a process"),
+    "name": ("name meaning", "name neighbour", "name relative", "name in full", "name as verb"),
+    "prior": ("sentences", "definitions", "names a process"),
 }
 """The signals in the groups by which an answer is explained."""
 
