@@ -14,7 +14,8 @@ from kgbuild.corpus.process import Mention, Process
 from kgbuild.corpus.readers import read_passages
 from kgbuild.corpus.selection import choose, shortlist
 from kgbuild.knowledge.claims import Claim, gather_claims
-from kgbuild.knowledge.confidence import WEIGHTS, signs
+from kgbuild.knowledge.ranking import CONFIDENCE, STANDING
+from kgbuild.knowledge.signs import Signs, by_role, signs
 from kgbuild.labelling.model import Model
 from kgbuild.roles.classifier import RoleClassifier
 from kgbuild.roles.labelled import LABELS_FOLDER, written_sentences
@@ -24,8 +25,7 @@ from scripts.train_promise import write_logistic_weights
 
 BOOKS = ("astronomy", "biology", "chemistry", "college-physics", "concepts-of-biology")
 FOLDS = 3
-_SHARES = {"typical": 1.0, "right": 0.9, "wrong": 0.0}
-"""A true but incidental filler counts a little less, so that typical ones rank above it."""
+_STANDINGS = {"typical": 1.0, "right": 0.3, "wrong": 0.0}
 
 Scored = dict[Process, list[tuple[Mention, ScoredSentence]]]
 
@@ -35,26 +35,35 @@ def train_confidence(readings: Sequence[Reading], model: Model, textbooks: Path)
     verdicts, written = read_verdicts(), list(written_sentences())
     chosen = chosen_mentions({process for process, _, _ in verdicts}, textbooks)
     from_books, from_written = score_held_out(readings, [chosen, written_mentions(written)])
-    judged = [
-        *judged_by_verdicts(from_books, verdicts, model),
-        *judged_by_labels(from_written, written, model),
-    ]
-    rows, shares = zip(*judged, strict=True)
-    write_logistic_weights(WEIGHTS, rows, shares, strength=0.2)
+    fit_weights(
+        list(judged_by_verdicts(from_books, verdicts, model)),
+        list(judged_by_labels(from_written, written, model)),
+    )
+
+
+def fit_weights(
+    judged: Sequence[tuple[Signs, str]], labelled: Sequence[tuple[Signs, bool]]
+) -> None:
+    """Learn standing from the verdicts, and confidence from the labelled sentences too."""
+    rows = [row for row, _ in judged]
+    write_logistic_weights(STANDING.path, rows, [_STANDINGS[v] for _, v in judged], strength=0.1)
+    right = [verdict != "wrong" for _, verdict in judged] + [is_right for _, is_right in labelled]
+    rows += [row for row, _ in labelled]
+    write_logistic_weights(CONFIDENCE.path, rows, right, strength=0.2)
 
 
 def judged_by_verdicts(
     scored: Scored, verdicts: dict[tuple[str, str, str], str], model: Model
-) -> Iterator[tuple[dict[str, float], float]]:
+) -> Iterator[tuple[Signs, str]]:
     """Pair the signs of the textbooks' claims with their verdicts."""
     for process, claim, row in rated_claims(scored, model):
         if verdict := verdicts.get((process.label, claim.role, claim.label)):
-            yield row, _SHARES[verdict]
+            yield row, verdict
 
 
 def judged_by_labels(
     scored: Scored, sentences: Sequence[Sentence], model: Model
-) -> Iterator[tuple[dict[str, float], float]]:
+) -> Iterator[tuple[Signs, bool]]:
     """Do the same for short plain texts, where a claim is right if a span of it is labelled so."""
     spans = {sentence.text: sentence.spans or () for sentence in sentences}
     for _, claim, row in rated_claims(scored, model):
@@ -117,7 +126,7 @@ def score_held_out(
     return results
 
 
-def rated_claims(scored: Scored, model: Model) -> Iterator[tuple[Process, Claim, dict[str, float]]]:
+def rated_claims(scored: Scored, model: Model) -> Iterator[tuple[Process, Claim, Signs]]:
     """Make claims from all of a process's sentences, and from a few, as a short text gives."""
     for process, pairs in scored.items():
         few = random.Random(process.label).sample(pairs[:20], 4) if len(pairs) > 8 else []
@@ -125,4 +134,4 @@ def rated_claims(scored: Scored, model: Model) -> Iterator[tuple[Process, Claim,
             mentions, sentences = zip(*sample, strict=True)
             claims = gather_claims(process, mentions, sentences, model.infer(sentences).spans)
             for claim, row in zip(claims, signs(process, claims, sentences), strict=True):
-                yield process, claim, row
+                yield process, claim, by_role(claim.role, row)

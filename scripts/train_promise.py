@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from kgbuild.corpus.names import normal_words, verb_forms
 from kgbuild.corpus.naming import find_namings
-from kgbuild.corpus.promise import WEIGHTS, cues
+from kgbuild.corpus.promise import PROMISE, cues
 from kgbuild.role import Role
 from kgbuild.roles.spans import Sentence
 
@@ -22,7 +22,7 @@ def train_promise(sentences: Sequence[Sentence]) -> None:
     counts = Counter(cue for row in rows for cue in row)
     shares = [_worth(sentence) for sentence, _ in named]
     kept = [{cue: 1.0 for cue in row if counts[cue] >= 5} for row in rows]
-    write_logistic_weights(WEIGHTS, kept, shares, strength=0.1)
+    write_logistic_weights(PROMISE.path, kept, shares, strength=0.1)
 
 
 def _worth(sentence: Sentence) -> float:

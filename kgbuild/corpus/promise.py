@@ -1,14 +1,12 @@
 """A guess, from a sentence's words alone, at whether parsing it would find a role."""
 
-import json
-import math
 from collections.abc import Sequence
-from functools import cache
 
+from kgbuild.corpus.logistic import Logistic
 from kgbuild.corpus.naming import Naming
 from kgbuild.resources import DATA
 
-WEIGHTS = DATA / "model" / "promise.json"
+PROMISE = Logistic(DATA / "model" / "promise.json")
 
 
 def cues(words: Sequence[str], naming: Naming) -> set[str]:
@@ -33,13 +31,6 @@ def cues(words: Sequence[str], naming: Naming) -> set[str]:
     }
 
 
-@cache
-def _weights() -> dict[str, float]:
-    return dict(json.loads(WEIGHTS.read_text("utf-8")))
-
-
 def promise(words: Sequence[str], naming: Naming) -> float:
-    """Give the probability that the sentence states a role of the process."""
-    weights = _weights()
-    logit = math.fsum(weights.get(cue, 0.0) for cue in cues(words, naming))
-    return round(1 / (1 + math.exp(-logit)), 3)
+    """Say from 0 to 1 how much a sentence is likely to tell of the process's roles."""
+    return round(PROMISE.probability(dict.fromkeys(cues(words, naming), 1.0)), 3)

@@ -22,6 +22,7 @@ _NATURE = frozenset(
     )
 )
 _PARTICLES_OF = frozenset({"molecule", "gas"})
+_STATES = {"liquid": "liquid", "solid": "solid", "gaseous": "gas"}
 _BROADER = 5
 
 
@@ -43,6 +44,8 @@ def preferred_label(concept: str) -> str:
     *modifiers, head = (spelling(word) if word.islower() else word for word in words)
     if modifiers and head in _PARTICLES_OF and _is_substance(modifiers[-1]):
         return preferred_label(" ".join(modifiers))
+    if len(modifiers) == 1 and _STATES.get(modifiers[0]) in noun_filler(head).broader:
+        return head  # "liquid water" is water, but "liquid nitrogen" is not just nitrogen
     label = " ".join([*modifiers, head])
     sense = science_sense(label) if modifiers else None
     acronyms = [n for n in sense.lemmas if n.isalpha() and n[1:].isupper()] if sense else []

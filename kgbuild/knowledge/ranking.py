@@ -1,18 +1,32 @@
-"""A process's profile: its claims in order of confidence."""
+"""A process's profile: its likely claims, the most characteristic first."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
+from kgbuild.corpus.logistic import Logistic
 from kgbuild.corpus.process import Mention, Process
 from kgbuild.knowledge.claims import Claim, gather_claims
-from kgbuild.knowledge.confidence import confidence, signs
 from kgbuild.knowledge.fillers import noun_filler
 from kgbuild.knowledge.profile import Fact, Filler, Profile
+from kgbuild.knowledge.signs import by_role, signs
+from kgbuild.resources import DATA
 from kgbuild.role import ROLES, Role
 from kgbuild.roles.spans import ScoredSentence, Span
 
-LEAST_CONFIDENCE = 0.3
-TYPICAL_CONFIDENCE = 0.8
+CONFIDENCE = Logistic(DATA / "model" / "confidence.json")
+"""The probability that a teacher would accept a claim."""
+STANDING = Logistic(DATA / "model" / "standing.json")
+"""How likely a teacher is to name it first. One clear sentence can make a filler sure, and leave
+it below another that a dozen sentences state."""
+LEAST_CONFIDENCE, TYPICAL_CONFIDENCE = 0.35, 0.8
 MOST_FILLERS, MOST_TYPICAL = 10, 5
+
+
+@dataclass(frozen=True, slots=True)
+class _Rated:
+    claim: Claim
+    confidence: float
+    standing: float
 
 
 def build_profile(
@@ -23,17 +37,22 @@ def build_profile(
 ) -> Profile:
     """Rank the fillers of a process, given each mention's candidates and their labels."""
     claims = gather_claims(process, mentions, sentences, labels)
-    rated = zip(map(confidence, signs(process, claims, sentences)), claims, strict=True)
-    ranked = sorted(rated, key=lambda pair: (-round(pair[0], 4), pair[1].label))
+    likely = []
+    for claim, row in zip(claims, signs(process, claims, sentences), strict=True):
+        row = by_role(claim.role, row)
+        confidence = min(round(CONFIDENCE.probability(row), 2), 0.99)
+        if confidence >= LEAST_CONFIDENCE:
+            likely.append(_Rated(claim, confidence, round(STANDING.probability(row), 4)))
+    likely.sort(key=lambda rated: (-rated.standing, rated.claim.label))
     facts = []
     for role in ROLES:
-        kept = [pair for pair in ranked if pair[1].role is role and pair[0] >= LEAST_CONFIDENCE]
-        for rank, (sureness, claim) in enumerate(kept[:MOST_FILLERS], start=1):
-            facts.append(_fact(claim, rank, min(round(sureness, 2), 0.99)))
+        own = [rated for rated in likely if rated.claim.role is role]
+        facts += [_fact(rated, rank) for rank, rated in enumerate(own[:MOST_FILLERS], start=1)]
     return Profile(process, tuple(facts))
 
 
-def _fact(claim: Claim, rank: int, sureness: float) -> Fact:
+def _fact(rated: _Rated, rank: int) -> Fact:
+    claim = rated.claim
     alternatives = tuple(sorted(claim.variants - {claim.label}))
     is_action = claim.role is Role.ACTION
     evidence = sorted(claim.spans.values(), key=lambda e: -e.score * e.mention.promise)
@@ -41,8 +60,8 @@ def _fact(claim: Claim, rank: int, sureness: float) -> Fact:
         claim.role,
         Filler(claim.label) if is_action else noun_filler(claim.label, alternatives),
         rank,
-        sureness,
+        rated.confidence,
         support=len(evidence),
-        typical=sureness >= TYPICAL_CONFIDENCE and rank <= MOST_TYPICAL,
+        typical=rated.confidence >= TYPICAL_CONFIDENCE and rank <= MOST_TYPICAL,
         evidence=tuple(evidence),
     )

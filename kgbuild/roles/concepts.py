@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from kgbuild.corpus.names import verb_of
+from kgbuild.corpus.names import is_mostly_verb, verb_of
 from kgbuild.corpus.words import word_list
 from kgbuild.lexicon import wordnet
 from kgbuild.roles.candidates import Phrase
@@ -80,7 +80,7 @@ def action(tree: FoldedTree, phrase: Phrase) -> str:
     word = tree.lower[head]
     if tree.classes[head] == "VERB":
         verb = tree.lemmas[head] if wordnet.senses(tree.lemmas[head], "v") else ""
-        verb = verb or wordnet.base_form(word, "v") or _regular_lemma(tree.lemmas[head], word)
+        verb = verb or wordnet.base_form(word, "v") or _regular_lemma(word)
     else:
         verb = verb_of(word)
     particle = tree.child(head, "prt")
@@ -95,9 +95,10 @@ def action(tree: FoldedTree, phrase: Phrase) -> str:
     return verb if known and verb not in word_list("empty-verbs") else ""
 
 
-def _regular_lemma(guess: str, word: str) -> str:
-    """The lemmatiser drops the e of verbs that it does not know: "phosphorylat"."""
-    return re.sub(r"(at|iz|yz)(?:ed|ing|es)?$", r"\1e", guess if guess != word else word)
+def _regular_lemma(word: str) -> str:
+    """Undo the inflection of a verb that no dictionary has: "phosphorylated", "subducting"."""
+    stem = re.sub(r"(?:ed|ing|es|s|e)$", "", re.sub(r"ie[ds]$", "y", word))
+    return re.sub(r"(at|[iy][sz]|os|ur|[cgv])$", r"\1e", stem)
 
 
 def _cased(word: str, first: bool) -> str:
@@ -119,6 +120,7 @@ def _classifies(modifier: str) -> bool:
     return (
         bool(_WORD.fullmatch(modifier))
         and not modifier[0].isdigit()
+        and not (modifier.endswith("ing") and is_mostly_verb(modifier))
         and modifier.lower() not in word_list("empty-modifiers")
         and modifier.lower() not in word_list("function")
     )
