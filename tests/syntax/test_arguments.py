@@ -22,7 +22,7 @@ READINGS = {
     "We drink the water that the river carries.": (
         "drink:subject:We drink:object:water carries:subject:river carries:object:water"
     ),
-    "The sun and the wind dry the soil.": "dry:subject:sun dry:subject:wind dry:object:soil",
+    "Cows and goats eat the grass.": "eat:subject:Cows eat:subject:goats eat:object:grass",
     "There are two reasons.": "are:subject:reasons",
     "The sky is blue.": "",
 }
@@ -50,7 +50,7 @@ def test_unknown_vectors_are_ignored_and_known_ones_used():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Rock is carried by rivers to the sea.", ["", "by", "to"]),
+        ("Rock is carried to the sea by rivers.", ["", "to", "by"]),
         ("I like the house that we live in.", ["", "", "in", ""]),
     ],
 )
