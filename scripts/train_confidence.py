@@ -129,7 +129,10 @@ def score_held_out(
 def rated_claims(scored: Scored, model: Model) -> Iterator[tuple[Process, Claim, Signs]]:
     """Make claims from all of a process's sentences, and from a few, as a short text gives."""
     for process, pairs in scored.items():
-        few = random.Random(process.label).sample(pairs[:20], 4) if len(pairs) > 8 else []
+        few = []
+        if len(pairs) > 8:
+            places = random.Random(process.label).sample(range(min(len(pairs), 20)), 4)
+            few = [pairs[place] for place in sorted(places)]
         for sample in filter(None, (pairs, few)):
             mentions, sentences = zip(*sample, strict=True)
             claims = gather_claims(process, mentions, sentences, model.infer(sentences).spans)

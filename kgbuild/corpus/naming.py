@@ -145,7 +145,8 @@ def _index_of(process: str) -> NameIndex:
     return NameIndex([Process(process)])
 
 
-def find_namings(text: str, process: str) -> list[Naming]:
+@lru_cache(maxsize=1024)
+def find_namings(text: str, process: str) -> Sequence[Naming]:
     """Find where a sentence that is known to be about a process refers to it, surest first."""
     namings = sorted(_index_of(process).find(normal_words(text)), key=surety)
     return namings or list(filter(None, [find_anaphor(text, process)]))

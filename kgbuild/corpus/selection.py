@@ -8,7 +8,7 @@ from kgbuild.corpus.senses import main_sense
 from kgbuild.corpus.sentences import letters_and_digits
 
 SHORTLIST = 200
-PARSED = 60
+PARSED = 40
 ALWAYS_PARSED = 15
 LEAST_PROMISE = 0.12
 

@@ -42,7 +42,8 @@ def build_profile(
         row = by_role(claim.role, row)
         confidence = min(round(CONFIDENCE.probability(row), 2), 0.99)
         if confidence >= LEAST_CONFIDENCE:
-            likely.append(_Rated(claim, confidence, round(STANDING.probability(row), 4)))
+            standing = round(confidence * STANDING.probability(row), 4)
+            likely.append(_Rated(claim, confidence, standing))
     likely.sort(key=lambda rated: (-rated.standing, rated.claim.label))
     facts = []
     for role in ROLES:

@@ -32,7 +32,7 @@ _OPPOSITES = {
 def signs(
     process: Process, claims: Sequence[Claim], sentences: Sequence[ScoredSentence]
 ) -> list[Signs]:
-    """Measure each of a process's claims."""
+    """Measure each of a process's claims, given its sentences from the most promising down."""
     tally = _Tally(process, claims, sentences)
     parts = zip(claims, _meanings(process, claims), strict=True)
     return [
@@ -48,6 +48,7 @@ class _Tally:
         self, process: Process, claims: Sequence[Claim], sentences: Sequence[ScoredSentence]
     ) -> None:
         self.sentences = {sentence.text: sentence for sentence in sentences}
+        self.places = {text: place for place, text in enumerate(self.sentences)}
         self.stems = Counter(
             stem for text in self.sentences for stem in {w[:_STEM] for w in normal_words(text)}
         )
@@ -66,7 +67,9 @@ class _Tally:
         scores = sorted((span.score for span in spans), reverse=True)
         sentences = [self.sentences[text] for text in claim.spans]
         contexts = [
-            next(c.context for c in sentence.candidates if c.end == span.end)
+            next(
+                c.context for c in sentence.candidates if (c.start, c.end) == (span.start, span.end)
+            )
             for sentence, span in zip(sentences, spans, strict=True)
         ]
         namings = Counter(sentence.naming for sentence in sentences)
@@ -79,6 +82,9 @@ class _Tally:
             "weight": math.log(claim.weight + 0.1),
             "promise": max(span.mention.promise for span in spans),
             "promised weight": math.log1p(sum(s.score * s.mention.promise for s in spans)),
+            "leading weight": math.log1p(
+                sum(s.score / (1 + self.places[s.mention.text] / 4) for s in spans)
+            ),
             "documents": math.log(len({span.mention.document for span in spans})),
             "sentences": math.log(len(self.sentences)),
             "spread": math.log1p(in_passing) - math.log1p(len(spans)),

@@ -31,7 +31,7 @@ def find_anchor(tree: FoldedTree, process: str) -> Anchor:
     """Find a process in a sentence. One that never names it is taken to define it."""
     namings = find_namings(tree.text, process)
     if not namings:
-        root = tree.ancestry(0)[-1]
+        root = tree.lines[0][0]
         return Anchor(root, frozenset(), "absent", (root,), (), "")
     places = [match.span() for match in WORD.finditer(tree.text)]
     stretches = [(places[n.first][0], places[n.last][1]) for n in namings]

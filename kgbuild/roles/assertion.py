@@ -10,6 +10,7 @@ from kgbuild.roles.folding import FoldedTree
 _DENIALS = frozenset({"no", "neither", "nor", "not", "never", "n't", "n’t", "none"})
 _CONDITIONS = frozenset({"without", "advcl unless", "advcl until"})
 _HINDRANCES = frozenset({"prevent", "inhibit", "block", "suppress", "stop", "resist", "avoid"})
+_NEAR = 4
 _ABSENCES = frozenset({"absence", "lack"})
 
 
@@ -25,9 +26,10 @@ def is_claim(text: str) -> bool:
 
 def is_necessary(tree: FoldedTree, anchor: Anchor, word: int) -> bool:
     """Tell whether the process is said to fail without a word: "without Y, X cannot occur"."""
-    return _is_absent(tree, word) and any(
-        _is_negated(tree, w) for w in _between(tree, anchor, word)
-    )
+    if not _is_absent(tree, word):
+        return False
+    path = _between(tree, anchor, tree.stand_in(word))
+    return len(path) <= _NEAR and any(_is_negated(tree, step) for step in path)
 
 
 def is_denied(tree: FoldedTree, anchor: Anchor, word: int) -> bool:
@@ -37,7 +39,7 @@ def is_denied(tree: FoldedTree, anchor: Anchor, word: int) -> bool:
         tree.relations[name] in {"dobj", "nsubjpass"}
         and tree.lemmas[tree.governors[name]] in _HINDRANCES
     )
-    if opposed and name not in tree.ancestry(word):
+    if opposed and name not in tree.lines[word]:
         return True
     return _is_absent(tree, word) or any(_is_negated(tree, w) for w in _between(tree, anchor, word))
 

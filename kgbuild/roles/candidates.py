@@ -27,6 +27,12 @@ def find_phrases(tree: FoldedTree, anchor: Anchor) -> list[Phrase]:
     ]
 
 
+def clause_end(tree: FoldedTree, verb: int) -> int:
+    """Give the last word of a verb with its complement, as in "to *avoid predators*"."""
+    complement = tree.child(verb, "dobj", "acomp", "attr", "oprd", "prt")
+    return max(verb, complement or verb)
+
+
 def given_phrase(tree: FoldedTree, start: int, end: int) -> Phrase:
     """Read a stretch of characters as a phrase."""
     words = tree.covering(start, end)
@@ -62,6 +68,8 @@ def _extent(tree: FoldedTree, head: int) -> range:
 
 
 def _modifies(tree: FoldedTree, word: int, head: int) -> bool:
+    if tree.deps[word] == "case" or (tree.deps[word] == "poss" and tree.classes[word] in NOUNS):
+        return tree.heads[word] <= head
     return tree.deps[word] in _MODIFIERS and word < tree.heads[word] <= head
 
 

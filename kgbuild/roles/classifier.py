@@ -8,11 +8,12 @@ from typing import Self
 import numpy as np
 
 from kgbuild.errors import InputError
-from kgbuild.role import LABELS, Role
+from kgbuild.role import LABELS, ROLES, Role
 from kgbuild.roles.assertion import is_claim, is_denied, is_necessary
-from kgbuild.roles.candidates import Phrase
+from kgbuild.roles.candidates import Phrase, clause_end
 from kgbuild.roles.concepts import action, concept
 from kgbuild.roles.context import describe
+from kgbuild.roles.folding import NOUNS, FoldedTree
 from kgbuild.roles.network import Examples, Network
 from kgbuild.roles.reading import Reading, read_sentences
 from kgbuild.roles.spans import Candidate, ScoredSentence, Sentence
@@ -20,6 +21,7 @@ from kgbuild.roles.spans import Candidate, ScoredSentence, Sentence
 _FILE = "roles.npz"
 LEAST_ROLE_SCORE = 0.1
 """A proposed span is dropped when its roles together are less likely than this."""
+_NECESSARY_SCORE = 0.8
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ class RoleClassifier:
             if sentence.spans is not None:
                 start, end = sentence.spans[index].start, sentence.spans[index].end
             elif scores := _asserted(reading, phrase, scores):
-                start, end = tree.starts[phrase.words[0]], tree.ends[phrase.words[-1]]
+                start, end = _place(tree, phrase, scores)
             else:
                 continue
             candidates.append(
@@ -98,12 +100,19 @@ class RoleClassifier:
         return ScoredSentence(sentence.process, sentence.text, tuple(candidates), naming)
 
 
+def _place(tree: FoldedTree, phrase: Phrase, scores: list[float]) -> tuple[int, int]:
+    """A verb is an action by itself, but an enabler or a result together with its complement."""
+    best = max(ROLES, key=lambda role: scores[LABELS.index(role)])
+    is_clause = tree.classes[phrase.head] == "VERB" and best is not Role.ACTION
+    last = clause_end(tree, phrase.head) if is_clause else phrase.words[-1]
+    return tree.starts[phrase.words[0]], tree.ends[last]
+
+
 def _asserted(reading: Reading, phrase: Phrase, scores: list[float]) -> list[float]:
     """Give a proposed span's scores in the light of negation, or nothing to drop the span."""
     where = reading.tree, reading.anchor, phrase.head
-    if scores[-1] > 1 - LEAST_ROLE_SCORE:
-        return []
-    if is_necessary(*where):
-        shares = {Role.ENABLER: 1 - scores[-1], Role.NONE: scores[-1]}
+    if reading.tree.classes[phrase.head] in NOUNS and is_necessary(*where):
+        sureness = max(1 - scores[-1], _NECESSARY_SCORE)
+        shares = {Role.ENABLER: sureness, Role.NONE: 1 - sureness}
         return [shares.get(label, 0.0) for label in LABELS]
-    return [] if is_denied(*where) else scores
+    return [] if scores[-1] > 1 - LEAST_ROLE_SCORE or is_denied(*where) else scores

@@ -17,16 +17,21 @@ _PARTICLES = frozenset({"down", "up", "apart", "off", "out", "away"})
 
 def concept(tree: FoldedTree, phrase: Phrase) -> str:
     """Give the noun concept that a phrase names, or nothing if it is empty or no noun."""
-    if tree.classes[phrase.head] == "VERB" and tree.tags[phrase.head] != "VBG":
-        word = tree.lower[phrase.head]
-        if tree.deps[phrase.head] not in {"pobj", "dobj", "conj"} or not wordnet.base_form(
-            word, "n"
-        ):
-            return ""
+    head = phrase.head
+    # The tagger takes some nouns for verbs, but a verb is seldom an object.
+    if tree.classes[head] == "VERB" and tree.deps[tree.stand_in(head)] not in {"pobj", "dobj"}:
+        return "" if tree.child(head, "dobj") else _gerund(tree.lemmas[head])
     start, end = tree.starts[phrase.words[0]], tree.ends[phrase.head]
     if sign := _SIGN.match(tree.text, end):  # the tokeniser parts an ion from its charge
         end = sign.end()
     return short_concept(tree.text[start:end].rstrip("."), opens_sentence=start == 0)
+
+
+@lru_cache(maxsize=10_000)
+def _gerund(verb: str) -> str:
+    """Name a clause by its event, if that is a word: "when the air cools" is cooling."""
+    forms = (form for form in wordnet.inflections(verb, "v") if form.endswith("ing"))
+    return "" if verb in word_list("empty-verbs") else min(filter(is_term, forms), default="")
 
 
 @lru_cache(maxsize=50_000)
@@ -120,6 +125,7 @@ def _classifies(modifier: str) -> bool:
     return (
         bool(_WORD.fullmatch(modifier))
         and not modifier[0].isdigit()
+        and not modifier.endswith(("'s", "’s", "'", "’"))
         and not (modifier.endswith("ing") and is_mostly_verb(modifier))
         and modifier.lower() not in word_list("empty-modifiers")
         and modifier.lower() not in word_list("function")

@@ -1,6 +1,8 @@
 """A parse as plain lists, with lists, appositions and prepositions folded into single edges."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -59,32 +61,36 @@ class FoldedTree:
             word = self.governors[word]
         return word
 
-    def ancestry(self, word: int) -> list[int]:
-        """List a word and its governors, up to the root."""
-        line = [word]
-        while self.governors[line[-1]] != line[-1]:
-            line.append(self.governors[line[-1]])
-        return line
+    @cached_property
+    def lines(self) -> list[list[int]]:
+        """List for each word the way to it from the root, both included."""
+        lines: list[list[int]] = [[] for _ in self.lower]
+        for word in range(len(self)):
+            climbed = [word]
+            while not lines[top := climbed[-1]] and self.governors[top] != top:
+                climbed.append(self.governors[top])
+            lines[word] = (lines[top] or [top]) + climbed[-2::-1]
+        return lines
 
     def path(self, source: int, target: int) -> tuple[list[int], int, list[int]]:
         """Give the words climbed from the source, the highest word, and the words descended."""
-        up, down = self.ancestry(source), self.ancestry(target)
-        top = up[-1]
-        while up and down and up[-1] == down[-1]:
-            top = up.pop()
-            down.pop()
-        return up, top, down[::-1]
+        up, down, shared = self.lines[source], self.lines[target], 0
+        for one, other in zip(up, down, strict=False):
+            if one != other:
+                break
+            shared += 1
+        return up[shared:][::-1], up[max(shared - 1, 0)], down[shared:]
 
     def covering(self, start: int, end: int) -> range:
-        """Give the words that a stretch of characters touches, or else the nearest word."""
-        inside = [w for w in range(len(self)) if self.starts[w] < end and self.ends[w] > start]
-        inside = inside or [min(range(len(self)), key=lambda w: abs(self.starts[w] - start))]
-        return range(inside[0], inside[-1] + 1)
+        """Give the words that a stretch of characters touches, or else the next word."""
+        inside = range(bisect_right(self.ends, start), bisect_left(self.starts, end))
+        nearest = min(inside.start, len(self) - 1)
+        return inside or range(nearest, nearest + 1)
 
     def head_of(self, words: range) -> int:
         """Give the content word that governs most of a stretch."""
         content = [w for w in words if self.classes[w] not in {"ADP", "PUNCT", "DET", "PART"}]
-        lines = [self.ancestry(word) for word in words]
+        lines = [self.lines[word] for word in words]
         return max(content or words, key=lambda w: (sum(w in line for line in lines), w))
 
     def _edge(self, word: int) -> tuple[int, str]:

@@ -27,8 +27,9 @@ def nominal_arguments(doc: "Doc") -> list[Argument]:
     return sorted(
         Argument(noun, head, role, tree.preposition(head), score)
         for noun, lemma in enumerate(tree.lemmas)
-        if tree.pos[noun] == "NOUN" and names_event(lemma.lower())
+        if tree.pos[noun] == "NOUN"
         for token, role, score in _slots(tree, noun)
+        if names_event(lemma.lower())  # asked last, since it may need the dictionary
         for head in tree.conjuncts(token)
         if head != noun
     )
