@@ -1,5 +1,7 @@
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -26,3 +28,14 @@ def starter_store(tmp_path_factory, run):
     built = run("build", "--store", store)
     assert built.returncode == 0, built.stderr
     return store
+
+
+@pytest.fixture(scope="session")
+def blocks():
+    """Give the code blocks of one language from a page of the manual."""
+
+    def blocks(page, language):
+        text = (Path(__file__).parents[1] / "docs" / page).read_text("utf-8")
+        return re.findall(rf"(?s)```{language}\n(.*?)```", text)
+
+    return blocks

@@ -20,8 +20,8 @@ from kgbuild.corpus.process import Process
 from kgbuild.corpus.words import word_list
 
 _ANAPHOR = re.compile(
-    r"(?:(?:In|During|Through|For) )?(?:[Tt]h(?:is|e) (?P<noun>process|reaction|phenomenon)\b(?! of)"
-    r"|^(?P<pronoun>It(?! (?:is|was) \w+ (?:that|to)\b)|This(?= [a-z]+s\b)))(?= |,)"
+    r"(?:(?:In|During|Through|For) )?(?:[Tt]h(?:is|e) (?:process|reaction|phenomenon)\b(?! of)"
+    r"|^(?:It(?! (?:is|was) \w+ (?:that|to)\b)|This(?= [a-z]+s\b)))(?= |,)"
 )
 _VERB_REACH = 4
 _BEFORE_NOUNS = frozenset({"a", "an", "the", "its", "their", "of", "in", "by", "with", "from"})

@@ -11,6 +11,8 @@ from kgbuild.roles.candidates import Phrase
 from kgbuild.roles.folding import NOUNS, FoldedTree
 from kgbuild.roles.wording import wording_features
 
+_TELLING = frozenset({"prep", "neg", "aux"})
+"""Dependents whose word says more than their relation."""
 _DISTANCES = (0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 6, 7, 7, 7, 7, 7, 7, 8)
 
 
@@ -65,6 +67,7 @@ class Features:
         lemma, kind = self.lemmas[head], tree.classes[head]
         below = [w for w in range(len(tree)) if tree.governors[w] == head and w != head]
         beside = [w for w in tree.children[governor] if w != place and tree.deps[w] != "punct"]
+        siblings = [(tree.lower if tree.deps[w] in _TELLING else tree.deps)[w] for w in beside]
         edge = f"{relation} of {self.lemmas[governor]}"
         return [
             f"head {lemma} {kind}",
@@ -87,10 +90,7 @@ class Features:
                 for w in below
                 if tree.deps[w] in {"det", "aux", "neg"}
             ),
-            *(
-                f"{relation} beside {tree.lower[w] if tree.deps[w] in {'prep', 'neg', 'aux'} else tree.deps[w]}"
-                for w in beside
-            ),
+            *(f"{relation} beside {name}" for name in siblings),
         ]
 
     def _steps(self, word: int) -> list[str]:

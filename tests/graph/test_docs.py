@@ -1,6 +1,5 @@
 """The examples in the pages about the graph, run on the starter graph."""
 
-import re
 import shlex
 import shutil
 from pathlib import Path
@@ -14,10 +13,6 @@ from kgbuild.graph.vocabulary import DEFAULT_BASE, KINDS, PREFIXES
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def blocks(page, language):
-    return re.findall(rf"(?s)```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"))
-
-
 @pytest.fixture
 def folder(starter_store, tmp_path, monkeypatch):
     shutil.copytree(starter_store, tmp_path / "kgbuild-store")
@@ -26,18 +21,18 @@ def folder(starter_store, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", ["queries.md", "store.md"])
-def test_commands_succeed(run, folder, page):
+def test_commands_succeed(run, blocks, folder, page):
     for line in "".join(blocks(page, "sh")).splitlines():
         done = run(*shlex.split(line)[1:])
         assert done.returncode == 0 and done.stderr != "0 rows\n", (line, done.stderr)
 
 
-def test_queries_have_answers(starter_store):
+def test_queries_have_answers(starter_store, blocks):
     with KnowledgeGraph(starter_store) as graph:
         assert [query for query in blocks("queries.md", "sparql") if not graph.query(query)] == []
 
 
-def test_python_runs(folder, capsys):
+def test_python_runs(folder, blocks, capsys):
     [code] = blocks("queries.md", "python")
     exec(code)
     assert "producer,filler,consumer" in capsys.readouterr().out
@@ -48,7 +43,7 @@ def test_every_template_is_listed():
     assert [name for name in templates() if f"`{name}`" not in page] == []
 
 
-def test_the_example_fact_fits_the_shapes(empty, tmp_path):
+def test_the_example_fact_fits_the_shapes(empty, blocks, tmp_path):
     prefixes = PREFIXES | {kind: f"{DEFAULT_BASE}{kind}/" for kind in KINDS}
     header = "".join(f"@prefix {name}: <{value}> .\n" for name, value in prefixes.items())
     (tmp_path / "fact.ttl").write_text(header + blocks("ontology.md", "turtle")[0])

@@ -1,0 +1,67 @@
+"""A sentence as the parser is shown it.
+
+The parser learned from news, so it misreads rare names ("Sintering converts powder" as one noun
+phrase) and glossary entries. It is shown a common word in the name's place.
+"""
+
+import re
+from dataclasses import dataclass
+
+from kgbuild.corpus.names import WORD, is_mostly_verb, verb_forms
+from kgbuild.corpus.naming import Form, find_namings
+from kgbuild.corpus.words import word_list
+from kgbuild.lexicon import wordnet
+
+_COMMON_NAME = "erosion"
+_GLOSSARY = re.compile(r"(?: \([^()]*\))?(?::| [–—-]) (?=(\w+))")
+_NEXT_WORD = re.compile(r" (?:(?:also|often|then|[a-z]+ly) )?([a-z]+)\b")
+_BEFORE_NOUN = re.compile(r"\b(?:during|called|termed|as|of|by|through|via|in|from) $|^$", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Rewording:
+    """A text with one stretch replaced."""
+
+    text: str
+    start: int = 0
+    end: int = 0
+    replacement: str = ""
+
+    @property
+    def shown(self) -> str:
+        """Give the text to parse."""
+        return self.text[: self.start] + self.replacement + self.text[self.end :]
+
+    def restore(self, start: int, end: int) -> tuple[int, int]:
+        """Give the place in the text of a word that is shown."""
+        after = self.start + len(self.replacement)
+        if start >= after:
+            return start + self.end - after, end + self.end - after
+        if start == self.start:
+            return start, self.end
+        return (start, end) if start < self.start else (self.end, self.end)
+
+
+def reword(text: str, process: str) -> Rewording:
+    """Replace the name where it is surely a noun, and make a glossary entry a sentence."""
+    namings = [n for n in find_namings(text, process) if n.form in (Form.NAME, Form.SHORT)]
+    if not namings:
+        return Rewording(text)
+    words = list(WORD.finditer(text))
+    start, last = words[namings[0].first].start(), words[namings[0].last]
+    end, name = last.end(), last[0].lower()
+    if text[start - 1 : start] == "-" or text[end : end + 1] == "-":
+        return Rewording(text)
+    if not start and (entry := _GLOSSARY.match(text, end)):
+        verb = "is" if entry[1].lower() in word_list("function") else "is the"
+        return Rewording(text, 0, entry.end() - 1, f"{_COMMON_NAME.title()} {verb}")
+    following = match[1] if (match := _NEXT_WORD.match(text, end)) else ""
+    is_plural = wordnet.base_form(name, "n") not in (name, None)
+    if not start and not is_plural and following.endswith("s") and is_mostly_verb(following):
+        return Rewording(text, 0, end, "It")
+    stands_alone = not following or following in word_list("function") - {"the", "a", "an"}
+    if is_plural or (
+        name in verb_forms(process) and not (stands_alone and _BEFORE_NOUN.search(text, 0, start))
+    ):
+        return Rewording(text)
+    return Rewording(text, start, end, _COMMON_NAME if start else _COMMON_NAME.title())
