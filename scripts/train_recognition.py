@@ -23,7 +23,7 @@ from kgbuild.recognition.encoder import Encoder
 from kgbuild.recognition.questions import Item, read_questions
 from kgbuild.recognition.recognizer import SHORTLIST
 from kgbuild.recognition.signals import Gauge
-from kgbuild.recognition.weights import Signals, Weights, weigh
+from kgbuild.recognition.weights import BRIEF, Signals, Weights, weigh
 from kgbuild.resources import DATA
 
 FOLDER = DATA / "recognition"
@@ -73,7 +73,7 @@ class Lessons:
 
 def fit_choices(choices: Sequence[Choice], without: Collection[str] = ()) -> dict[str, float]:
     """Fit a conditional logit: the right process should take the softmax of its choice."""
-    names = [name for name in choices[0].signals if name not in without]
+    names = [name for name in choices[0].signals if name.removesuffix(BRIEF) not in without]
     blocks = [np.column_stack([choice.signals[name] for name in names]) for choice in choices]
     rows = np.vstack([block - block.mean(axis=0) for block in blocks])
     scales = rows.std(axis=0) + 1e-9
@@ -104,8 +104,8 @@ def learn(graphs: Sequence[Lessons], without: Collection[str] = ()) -> Weights:
     quick = fit_choices([choice for graph in graphs for choice in graph.whole_graph()], without)
     shortlists = [choice for graph in graphs for choice in graph.shortlists(quick)]
     options = [choice for graph in graphs for choice in graph.options()]
-    close = fit_choices(shortlists + options, without)
-    return Weights(quick, close, least_similarity(shortlists, close))
+    close = fit_choices(shortlists, without)
+    return Weights(quick, close, fit_choices(options, without), least_similarity(shortlists, close))
 
 
 def training_graphs(shared: Path, work: Path) -> list[Lessons]:

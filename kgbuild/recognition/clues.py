@@ -41,6 +41,8 @@ def find_clues(text: str) -> list[Clue]:
     for index, chunk in enumerate(chunks):
         if chunk.kind in VERBS:
             subjects = _read_verb(chunks, index, subjects)
+        elif chunk.kind == "goal":  # "liquid to gas"
+            _assign([c for c in _list(chunks, index, -1) if c.role is None], Role.UNDERGOER)
     return [
         Clue(tuple(chunk.words), chunk.role or Role.NONE, chunk.sure)
         for chunk in chunks
@@ -131,3 +133,16 @@ def _assign(chunks: list[Chunk], role: Role, *, sure: bool = True) -> None:
     for chunk in chunks:
         if chunk.role is None or (sure and not chunk.sure):
             chunk.role, chunk.sure = role, sure
+
+
+def main_terms(text: str) -> set[str]:
+    """Give the terms of a text's verbs, or of a mere title's first phrase.
+
+    >>> main_terms("Ice melts in the sun"), main_terms("osmosis in roots")
+    ({'melt'}, {'osmosis'})
+    """
+    chunks = find_chunks(text)
+    words = [chunk.words[0] for chunk in chunks if chunk.kind in VERBS]
+    if not words and all(chunk.kind not in ("be", "helper", "relative") for chunk in chunks):
+        words = next((chunk.words for chunk in chunks if chunk.kind == "noun"), [])
+    return set(filter(None, map(term, words)))

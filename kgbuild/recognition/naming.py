@@ -28,7 +28,7 @@ class NameIndex:
     def compare(self, question: Question) -> Signals:
         """Give the signals that need only the names."""
         asked = question.terms.keys()
-        said = np.array([bool(own) and own <= question.verbs for own in self._terms])
+        said = np.array([bool(own) and own <= question.main_terms for own in self._terms])
         related = [max((own[t] for t in own.keys() & asked), default=0) for own in self._relatives]
         neighbours = vectors.embed(list(asked)) @ self._vectors.T
         return {

@@ -15,8 +15,8 @@ class Question:
 
     terms: dict[str, float]
     """Each term's rarity in the graph."""
-    verbs: set[str]
-    """Those of the terms that it uses as verbs."""
+    main_terms: set[str]
+    """Those of the terms that it uses as verbs, or as its title."""
     embedding: NDArray[np.float32]
     change: Change
     links: list[Link]

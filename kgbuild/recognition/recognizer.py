@@ -18,7 +18,7 @@ from kgbuild.recognition.question import Question
 from kgbuild.recognition.results import Guess, Recognition
 from kgbuild.recognition.role_scores import match_roles
 from kgbuild.recognition.signals import Gauge
-from kgbuild.recognition.weights import PARTS, Weights, weigh
+from kgbuild.recognition.weights import PARTS, Weights, weigh, weights_of
 
 LONGEST_DESCRIPTION = 5000
 MOST_OPTIONS = 1000
@@ -47,21 +47,25 @@ class Recognizer:
             question = self._gauge.read(_plain(description))
             if options:
                 entries = [self._catalogue.option(_plain(option)) for option in options]
+                names, weights, limit = options, self._weights.options, len(options)
             else:
-                entries = self._gauge.shortlist(
-                    question, self._weights.quick, max(limit, SHORTLIST)
-                )
-            names = options or [entry.label for entry in entries]
-            ranking, fits = self._rank(question, entries, names, len(options or ()) or limit)
+                size = max(limit, SHORTLIST)
+                entries = self._gauge.shortlist(question, self._weights.quick, size)
+                names, weights = [entry.label for entry in entries], self._weights.shortlist
+            ranking, fits = self._rank(question, entries, names, weights, limit)
         return Recognition(description, ranking, fits, question.sparql)
 
     def _rank(
-        self, question: Question, entries: list[Entry], names: Sequence[str], limit: int
+        self,
+        question: Question,
+        entries: list[Entry],
+        names: Sequence[str],
+        weights: dict[str, float],
+        limit: int,
     ) -> tuple[tuple[Guess, ...], bool]:
-        signals, weights = self._gauge.close(question, entries), self._weights.close
+        signals = self._gauge.close(question, entries)
         parts = {
-            part: weigh(signals, {name: weights.get(name, 0) for name in members})
-            for part, members in PARTS.items()
+            part: weigh(signals, weights_of(members, weights)) for part, members in PARTS.items()
         }
         scores = weigh(signals, weights)
         beliefs = np.exp(scores - scores.max())

@@ -7,7 +7,7 @@ import numpy as np
 from pyoxigraph import Store
 
 from kgbuild.recognition.catalogue import Catalogue, Entry
-from kgbuild.recognition.clues import find_clues
+from kgbuild.recognition.clues import find_clues, main_terms
 from kgbuild.recognition.direction import Change
 from kgbuild.recognition.encoder import Encoder
 from kgbuild.recognition.naming import NameIndex
@@ -15,10 +15,9 @@ from kgbuild.recognition.question import Question
 from kgbuild.recognition.role_scores import COLUMNS, score_roles, write_query
 from kgbuild.recognition.study import Study
 from kgbuild.recognition.terms import terms
-from kgbuild.recognition.weights import PARTS, Signals, weigh
+from kgbuild.recognition.weights import BRIEF, PARTS, Signals, weigh
 from kgbuild.recognition.widening import Widener
 from kgbuild.recognition.wording import WordIndex
-from kgbuild.role import Role
 
 _MOST_CLUES = 24
 _PROCESSES_HELD = 1024
@@ -44,7 +43,7 @@ class Gauge:
         sparql = write_query(links)
         return Question(
             {term: self._words.rarity(term) for term in terms(description)},
-            {word for clue in clues if clue.role is Role.ACTION for word in terms(clue.words[0])},
+            main_terms(description),
             self._encoder.encode([description])[0],
             Change(description),
             links,
@@ -61,12 +60,13 @@ class Gauge:
         absent = [0.0] * len(COLUMNS)
         roles = np.array([question.roles.get(entry.iri or "", absent) for entry in entries])
         sizes = np.array([len(entry.sentences) for entry in entries], dtype=float)
-        return {
+        signals = {
             **dict(zip(PARTS["roles"], np.log1p(roles.T), strict=True)),
             **names.compare(question),
             "shared words": words[[self._places.get(entry, -1) for entry in entries]],
             "sentences": np.log1p(sizes),
         }
+        return _by_length(signals, question)
 
     def shortlist(self, question: Question, weights: dict[str, float], size: int) -> list[Entry]:
         """Give the graph's likeliest processes by the quick signals."""
@@ -77,4 +77,10 @@ class Gauge:
         """Give every signal, which takes a look at each process's sentences."""
         rows = [self.study(entry).compare(question) for entry in entries]
         columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
-        return self.quick(question, entries) | columns
+        return self.quick(question, entries) | _by_length(columns, question)
+
+
+def _by_length(signals: Signals, question: Question) -> Signals:
+    """Add a copy of each signal that fades with length, as much of a long story is idle."""
+    brevity = 8 / (len(question.terms) + 3)
+    return signals | {name + BRIEF: values * brevity for name, values in signals.items()}

@@ -1,6 +1,7 @@
 """How much each signal counts. scripts/train_recognition.py learns this."""
 
 import json
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
@@ -23,16 +24,18 @@ PARTS = {
     "prior": ("sentences", "definitions", "names a process"),
 }
 """The signals in the groups by which an answer is explained."""
+BRIEF = ", if brief"
+"""Ends the name of a signal's second weight, which counts for more in a shorter description."""
 
 
 @dataclass(frozen=True, slots=True)
 class Weights:
-    """Two linear models of a process's log-odds."""
+    """Three linear models of a process's log-odds."""
 
     quick: dict[str, float]
     """For choosing a shortlist from the whole graph."""
-    close: dict[str, float]
-    """For ranking a shortlist, or the options."""
+    shortlist: dict[str, float]
+    options: dict[str, float]
     least_similarity: float
     """Nothing fits when the first process has no sentence this near to the description."""
 
@@ -49,3 +52,8 @@ class Weights:
 def weigh(signals: Signals, weights: dict[str, float]) -> NDArray[np.float64]:
     """Give each process's weighted sum of signals."""
     return np.asarray(np.sum([signals[name] * weight for name, weight in weights.items()], axis=0))
+
+
+def weights_of(names: Collection[str], weights: dict[str, float]) -> dict[str, float]:
+    """Give both weights of each of some signals, or zeros where they have none."""
+    return {name + end: weights.get(name + end, 0) for name in names for end in ("", BRIEF)}

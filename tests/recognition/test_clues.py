@@ -15,6 +15,7 @@ def roles(text):
         ("Clay turns into brick.", "clay", "brick"),
         ("Brick is made from clay.", "clay", "brick"),
         ("Clay becomes brick", "clay", "brick"),
+        ("clay to brick", "clay", "brick"),
         ("A kiln converts clay to brick.", "clay", "brick"),
         ("The clay in a hot kiln changes into brick.", "clay", "brick"),
         ("Kilns take in clay and give off smoke.", "clay", "smoke"),

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from kgbuild.errors import InputError
 from kgbuild.graph.templates import template
 from kgbuild.recognition.recognizer import Recognizer
-from kgbuild.recognition.weights import PARTS, Weights
+from kgbuild.recognition.weights import PARTS, Weights, weights_of
 
 PUDDLE = "a puddle drying in the sun"
 
@@ -134,7 +134,9 @@ def test_threads_and_earlier_questions_change_nothing(recognizer, generation):
 
 
 def test_every_weight_belongs_to_a_part_of_the_explanation():
-    assert set(Weights.load().close) == {name for names in PARTS.values() for name in names}
+    weights, names = Weights.load(), [name for part in PARTS.values() for name in part]
+    assert weights_of(names, weights.shortlist) == weights.shortlist
+    assert weights_of(names, weights.options) == weights.options
 
 
 def test_an_unknown_option_is_judged_by_the_sentences_that_name_it(recognizer):
@@ -142,3 +144,10 @@ def test_an_unknown_option_is_judged_by_the_sentences_that_name_it(recognizer):
     assert (first.process, first.known) == ("respiration", False)
     assert all("respir" in sentence.lower() for sentence in first.sentences)
     assert first.sentences
+
+
+def test_accents_and_subscripts_may_be_written_either_way(recognizer):
+    one, other = (
+        recognizer.recognize(f"{text} is made") for text in ("rose\u0301 CO₂", "rosé CO2")
+    )
+    assert one.ranking == other.ranking
