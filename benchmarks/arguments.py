@@ -10,10 +10,12 @@ import numpy as np
 import spacy
 from spacy.tokens import Doc
 
+from benchmarks.tables import percentages, show
 from kgbuild.files import read_records
 from kgbuild.syntax.arguments import Argument, ArgumentRole, find_arguments
+from kgbuild.syntax.locating import locate_pipeline
 from kgbuild.syntax.measures import Tally
-from kgbuild.syntax.pipeline import keep_tokens, locate_pipeline, parse
+from kgbuild.syntax.pipeline import keep_tokens, parse
 from kgbuild.syntax.rules import Route, apply_rules
 from kgbuild.syntax.tree import Tree
 
@@ -77,7 +79,7 @@ def _keys(found: Found) -> set[Key]:
 def report_accuracy(records: Sequence[dict[str, Any]], docs: Sequence[Doc]) -> None:
     """Print F1 overall and by role, and recall by kind."""
     gold = gold_kinds(records)
-    print("system", "P", "R", "F1", *ArgumentRole, *(f"R {kind}" for kind in _KINDS), sep=" | ")
+    rows = []
     for name, system in SYSTEMS.items():
         found = _keys(system(docs))
         overall = Tally.from_sets(gold.keys(), found)
@@ -88,19 +90,20 @@ def report_accuracy(records: Sequence[dict[str, Any]], docs: Sequence[Doc]) -> N
             )
         for kind in _KINDS:
             figures.append(Tally.from_sets({k for k in gold if gold[k] == kind}, found).recall)
-        print(name, *(f"{100 * figure:.1f}" for figure in figures), sep=" | ")
+        rows.append([name, *percentages(figures)])
+    recalls = (f"R {kind}" for kind in _KINDS)
+    show("Accuracy", ["system", "P", "R", "F1", *ArgumentRole, *recalls], rows)
 
 
 def report_subjects(records: Sequence[dict[str, Any]], docs: Sequence[Doc]) -> None:
     """Print subject F1 on the Penn sample, where a name's head is its last word, not its first."""
     gold, trees = gold_kinds(records).keys(), list(map(Tree.from_doc, docs))
-    print("system | subject F1 | with a name's last word as its head")
+    rows = []
     for name, system in SYSTEMS.items():
         found = {key for key in _keys(system(docs)) if key[3] == ArgumentRole.SUBJECT}
         moved = {(n, verb, trees[n].phrase_head(head), role) for n, verb, head, role in found}
-        print(
-            name, *(f"{100 * Tally.from_sets(gold, s).f1:.1f}" for s in (found, moved)), sep=" | "
-        )
+        rows.append([name, *percentages(Tally.from_sets(gold, s).f1 for s in (found, moved))])
+    show("Penn sample", ["system", "subject F1", "with a name's last word as its head"], rows)
 
 
 def report_time(texts: Sequence[str]) -> None:
@@ -117,10 +120,11 @@ def report_time(texts: Sequence[str]) -> None:
         start = time.process_time()
         jobs[name]()
         seconds[name] = min(seconds[name], time.process_time() - start)
-    print("step | tokens a CPU second | what find_arguments adds")
+    rows = []
     for name, spent in seconds.items():
         share = seconds["find_arguments"] / spent
-        print(f"{name} | {sum(map(len, docs)) / spent:,.0f} | {share:.0%}")
+        rows.append([name, f"{sum(map(len, docs)) / spent:,.0f}", f"{share:.0%}"])
+    show("Cost", ["step", "tokens a CPU second", "what find_arguments adds"], rows)
 
 
 def main() -> None:
@@ -131,9 +135,7 @@ def main() -> None:
     options = parser.parse_args()
     records, docs = read_treebank(options.data, f"ewt-{options.part}")
     report_accuracy(records, docs)
-    print()
     report_time([record["text"] for record in records])
-    print()
     report_subjects(*read_treebank(options.data, "ptb-subjects"))
 
 

@@ -11,7 +11,7 @@ from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 
-from kgbuild.syntax.pipeline import locate_pipeline
+from kgbuild.syntax.locating import locate_pipeline
 
 
 def work(peer: str, texts: Sequence[str]) -> int:

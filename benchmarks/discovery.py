@@ -11,11 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
-from kgbuild.corpus.discovery import THRESHOLD, by_term, candidates, discover, predict, tally
+from kgbuild.corpus.discovery.choice import THRESHOLD, candidates, discover
+from kgbuild.corpus.discovery.features import term_features
+from kgbuild.corpus.discovery.network import predict
+from kgbuild.corpus.discovery.tally import by_term, tally
 from kgbuild.corpus.names import group_names
 from kgbuild.corpus.readers import read_passages
-from kgbuild.corpus.term_features import term_features
-from scripts.train_discovery import BOOKS, read_examples, read_labels, train
+from scripts.textbooks import BOOKS
+from scripts.train_discovery import read_examples, read_labels, train
 
 FOLDS = 5
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.louvan_folds import Study
+from benchmarks.louvan2016.folds import Study
 from kgbuild.inference.ilp import run_highs, weighted_sum, within_sentence_ilp
 from kgbuild.inference.joint import PaperSettings
 from kgbuild.inference.pool import Pool

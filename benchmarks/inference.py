@@ -49,7 +49,7 @@ def growth(model: Model, scored: list[ScoredSentence]) -> None:
             )
 
 
-def as_in_a_build(model: Model, scored: list[ScoredSentence]) -> None:
+def in_batches(model: Model, scored: list[ScoredSentence]) -> None:
     """Infer each process in turn, up to 60 sentences at a time."""
     batches = [
         [scored[place] for place in places[first : first + 60]]
@@ -82,7 +82,7 @@ def main() -> None:
     arguments = parser.parse_args()
     model = Model.load()
     scored = web_sentences(arguments.folder, model)
-    as_in_a_build(model, scored)
+    in_batches(model, scored)
     growth(model, scored)
     if arguments.gain:
         gain(arguments.folder, model)

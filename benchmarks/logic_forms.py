@@ -3,6 +3,7 @@
 from collections import Counter
 
 from benchmarks.arguments import SYSTEMS
+from benchmarks.tables import percentages, show
 from kgbuild.files import read_records
 from kgbuild.resources import DATA
 from kgbuild.syntax.logic_form import build_logic_form
@@ -17,20 +18,22 @@ def main() -> None:
     correct = [LogicForm.from_notation(record["logic_form"]) for record in records]
     docs = parse([record["text"] for record in records])
     exact: dict[str, Counter[str]] = {}
-    print("arguments from | argument P | R | predicate P | R | exact sentence")
+    rows = []
     for name, system in SYSTEMS.items():
         forms = list(map(build_logic_form, docs, system(docs)))
         found = measure(correct, forms)
         figures = [f for t in (found.arguments, found.predicates) for f in (t.precision, t.recall)]
-        print(name, *(f"{100 * f:.1f}" for f in (*figures, found.sentences.precision)), sep=" | ")
+        rows.append([name, *percentages([*figures, found.sentences.precision])])
         exact[name] = Counter(
             record["kind"]
             for record, wanted, form in zip(records, correct, forms, strict=True)
             if measure([wanted], [form]).sentences.right
         )
-    print("\nkind | sentences", *exact, sep=" | ")
-    for kind, count in Counter(record["kind"] for record in records).items():
-        print(kind, count, *(counts[kind] for counts in exact.values()), sep=" | ")
+    columns = ["arguments from", "argument P", "R", "predicate P", "R", "exact sentence"]
+    show("The three measures", columns, rows)
+    kinds = Counter(record["kind"] for record in records)
+    by_kind = [[kind, kinds[kind], *(own[kind] for own in exact.values())] for kind in kinds]
+    show("Exact sentences", ["kind", "sentences", *exact], by_kind)
 
 
 if __name__ == "__main__":

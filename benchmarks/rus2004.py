@@ -19,8 +19,8 @@ from sklearn.tree import DecisionTreeClassifier
 from spacy.tokens import Doc
 
 from benchmarks.arguments import gold_kinds, read_treebank
+from kgbuild.syntax.locating import locate_pipeline
 from kgbuild.syntax.measures import Tally
-from kgbuild.syntax.pipeline import locate_pipeline
 from kgbuild.syntax.rules import is_passive, is_predicate
 from kgbuild.syntax.tree import Tree
 

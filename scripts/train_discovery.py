@@ -16,14 +16,15 @@ from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
-from kgbuild.corpus.discovery import WEIGHTS, by_term, candidates, tally
+from kgbuild.corpus.discovery.choice import candidates
+from kgbuild.corpus.discovery.features import term_features
+from kgbuild.corpus.discovery.network import WEIGHTS
+from kgbuild.corpus.discovery.tally import Usage, by_term, tally
+from kgbuild.corpus.discovery.terms import read_table
 from kgbuild.corpus.readers import read_passages
-from kgbuild.corpus.term_features import Usage, term_features
-from kgbuild.corpus.terms import read_table
 from kgbuild.lexicon import wordnet
+from scripts.textbooks import BOOKS
 
-BOOKS = ("astronomy", "biology", "chemistry", "college-physics", "concepts-of-biology")
-"""The books whose licence lets weights learn from them."""
 NETWORKS = 5
 SHARES = {"process": 1, "unsure": 0.5, "other": 0}
 STUDY_AIDS = ("glossary", "summary")

@@ -156,7 +156,7 @@ def _require_text(
 def _gather(session: Session, record: Record, wiki: bool | str, names: Set[str]) -> Record:
     """Fetch pages for the names just given, or for all of the store's if none was."""
     from kgbuild.corpus.names import name_key
-    from kgbuild.corpus.wikipedia import WIKIPEDIA
+    from kgbuild.corpus.wiki.pages import WIKIPEDIA
 
     if not record.readings and not record.settings.names:
         raise InputError("A wiki is searched by name. Give one, as in -p evaporation.")

@@ -40,7 +40,7 @@ class Extraction:
 
     def discover(self, documents: Sequence[Reading]) -> list[str]:
         """Find the names of the processes that documents speak of."""
-        from kgbuild.corpus.discovery import discover
+        from kgbuild.corpus.discovery.choice import discover
 
         total: Counter[str] = Counter()
         for counts in self._search("Discovering processes", tasks.tally, documents):

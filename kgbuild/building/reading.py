@@ -98,7 +98,7 @@ class Reader:
 
     def wiki(self, url: str, names: Sequence[str], progress: Progress) -> list[Reading]:
         """Gather pages about each process."""
-        from kgbuild.corpus.wikipedia import Wiki
+        from kgbuild.corpus.wiki.pages import Wiki
 
         readings = []
         with Wiki(api_url=url, cache=self.wiki_cache) as wiki:

@@ -5,9 +5,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from kgbuild.building.cache import Cache, key_of, open_cache
+from kgbuild.building.cache import Cache, open_cache
+from kgbuild.building.correcting import correct, keep_corrections
+from kgbuild.building.documents import latest, name_documents
 from kgbuild.building.fingerprint import fingerprint, folder_digest
-from kgbuild.building.parcel import Parcel
 from kgbuild.building.reading import Reader
 from kgbuild.building.record import Reading, Record
 from kgbuild.building.report import BuildReport, ProcessSummary, Skipped
@@ -17,9 +18,7 @@ from kgbuild.building.tasks import ModelFiles
 from kgbuild.building.workers import Workers
 from kgbuild.corpus.process import Process
 from kgbuild.errors import InputError, ModelError, StoreError
-from kgbuild.graph.documents import Document, public_paths
 from kgbuild.graph.editing import Draft, edit_store
-from kgbuild.knowledge.profile import Profile
 from kgbuild.progress import Progress
 from kgbuild.resources import DATA
 
@@ -52,7 +51,7 @@ class Session:
             starter,
             fingerprint(),
             _model_digest(settings.model),
-            self._keep_corrections(settings.corrections),
+            keep_corrections(settings.corrections, self.old, self.cache, self.notes),
         )
 
     def processes(self, record: Record) -> list[Process]:
@@ -78,7 +77,7 @@ class Session:
         record = self._write(record) if changed else self.old
         before = {} if self.old.starter and not record.starter else _texts(self.old)
         after = _texts(record)
-        documents = _latest(record.readings)
+        documents = latest(record.readings)
         return BuildReport(
             self.store,
             documents=len(documents),
@@ -99,18 +98,18 @@ class Session:
         from kgbuild.building.extraction import Extraction
         from kgbuild.graph.triples import describe
 
-        settings, readings = record.settings, _latest(record.readings)
+        settings, readings = record.settings, latest(record.readings)
         parcel = self.workers.parcel(Path(settings.model)) if settings.model else None
         model = ModelFiles(record.model_digest, parcel)
         from_scratch = self.old.starter or self.old.fingerprint != record.fingerprint
         extraction = Extraction(self.cache, self.workers, model, settings.inference, from_scratch)
-        documents = _documents(readings)
+        documents = name_documents(readings)
         profiles, counts = extraction.profiles(
             self.processes(record), {d.key: r for d, r in zip(documents, readings, strict=True)}
         )
         self.parsed = extraction.parsed
         self.progress("Writing the graph", 0, 1)
-        profiles, unmatched = self._correct(profiles, record)
+        profiles, unmatched = correct(profiles, record, self.cache)
         summaries = (
             ProcessSummary(p.process.label, counts[p.process.label], len(p.facts)) for p in profiles
         )
@@ -120,42 +119,6 @@ class Session:
         self.cache.sync()
         self.written = record
         return record
-
-    def _keep_corrections(self, path: str) -> str:
-        """Copy the corrections into the cache, so that they outlive their file."""
-        if not path:
-            return ""
-        try:
-            content = Path(path).read_bytes()
-        except OSError as error:
-            cause = f"Cannot read the corrections {shown(path)}: {error.strerror}."
-            remedy = "Put the file back, or `kgbuild remove` it."
-            is_known = path == self.old.settings.corrections
-            if not (is_known and self.cache.holds(self.old.corrections_key)):
-                raise InputError(f"{cause} {remedy}") from error
-            self.notes.append(f"{cause} Their last version still applies. {remedy}")
-            return self.old.corrections_key
-        key = key_of("corrections", content)
-        if not self.cache.holds(key):
-            from kgbuild.knowledge.corrections import read_corrections
-
-            read_corrections(Path(path))
-            self.cache.update([(key, content)])
-        return key
-
-    def _correct(
-        self, profiles: list[Profile], record: Record
-    ) -> tuple[list[Profile], tuple[str, ...]]:
-        if not record.corrections_key:
-            return profiles, ()
-        from kgbuild.knowledge import corrections
-
-        path = Path(record.settings.corrections)
-        with Parcel(path, {path.name: self.cache[record.corrections_key]}).opened() as copy:
-            rows = corrections.read_corrections(copy)
-        unmatched = corrections.unmatched_corrections(profiles, rows)
-        messages = tuple(f"{shown(path.name)}, {message}" for message in unmatched)
-        return corrections.apply_corrections(profiles, rows), messages
 
 
 @contextmanager
@@ -200,23 +163,5 @@ def _model_digest(folder: str) -> str:
     return folder_digest(Path(folder))
 
 
-def _latest(readings: Iterable[Reading]) -> list[Reading]:
-    """Give each document once, though a wiki page may have been gathered for several names."""
-    by_age = sorted(readings, key=lambda r: (r.origin, len(r.revision), r.revision))
-    return list({reading.origin: reading for reading in by_age}.values())
-
-
 def _texts(record: Record) -> dict[str, str]:
-    return {shown(r.origin): r.digest or r.text for r in _latest(record.readings)}
-
-
-def _documents(readings: Sequence[Reading]) -> list[Document]:
-    """Name documents without their place on this machine, so that it changes no result."""
-    paths = {r: r.origin.encode(errors="backslashreplace").decode() for r in readings}
-    names = public_paths(Document(paths[r], 0) for r in readings if not r.title)
-    return [
-        Document(r.origin, r.sentences, r.title, r.origin if r.revision else "", r.revision)
-        if r.title
-        else Document(names[paths[r]], r.sentences)
-        for r in readings
-    ]
+    return {shown(r.origin): r.digest or r.text for r in latest(record.readings)}

@@ -5,7 +5,6 @@ Stages are imported where they are used, so a process pays only for those that i
 
 import gzip
 import io
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -98,9 +97,9 @@ def read(parcel: Parcel, name: str, digest: str) -> Text | InputError:
 
 def tally(text: bytes) -> bytes:
     """Count a document's signs of process names."""
-    from kgbuild.corpus import discovery
+    from kgbuild.corpus.discovery.tally import tally as count_cues
 
-    counts: Counter[str] = discovery.tally(msgpack.decode(text, type=Text).passages())
+    counts = count_cues(msgpack.decode(text, type=Text).passages())
     return msgpack.encode(dict(counts))
 
 

@@ -8,12 +8,10 @@ from functools import lru_cache
 
 from kgbuild.corpus.names import name_key, spelling
 from kgbuild.corpus.sentences import letters_and_digits
-from kgbuild.knowledge.correction_file import Change, Correction, read_corrections
+from kgbuild.knowledge.correction_file import Change, Correction
 from kgbuild.knowledge.profile import Evidence, Fact, Filler, Profile
 from kgbuild.lexicon import wordnet
 from kgbuild.role import ROLES, Role
-
-__all__ = ["Correction", "apply_corrections", "read_corrections", "unmatched_corrections"]
 
 # Until facts are renumbered, additions hold ranks below 1, in the order of the file.
 _BEFORE_EXTRACTED = 10**9

@@ -1,21 +1,16 @@
 """A role classifier, an alignment classifier and the settings of inference, as one model."""
 
-import tempfile
-import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
-from zipfile import BadZipFile
 
-import msgspec
 import numpy as np
 
-from kgbuild.errors import InputError, ModelError
 from kgbuild.inference.alignment import Aligner, LabelledCandidates
 from kgbuild.inference.joint import Labelling, PaperSettings, Settings, infer
 from kgbuild.inference.modes import Inference, Objective
-from kgbuild.inference.similarity import FEATURES
+from kgbuild.labelling.model_folder import read_model, write_model
 from kgbuild.labelling.processes import by_process, infer_all
 from kgbuild.labelling.tuning import HeldOut, can_tune
 from kgbuild.progress import Progress, silent
@@ -26,10 +21,7 @@ from kgbuild.roles.context import describe
 from kgbuild.roles.reading import Reading, read_sentences
 from kgbuild.roles.spans import ScoredSentence, Sentence
 
-FORMAT = 1
 _Choice = Settings | PaperSettings | Objective | None
-_FILE = "model.json"
-_TRAIN = "Train one with `kgbuild train FILE --output DIR`."
 
 
 @dataclass(frozen=True)
@@ -79,45 +71,14 @@ class Model:
                 )
         return cls(classifier, aligner, settings)
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: str | Path) -> None:
         """Write the model into a folder, replacing an earlier model and leaving other files."""
-        objective = "paper" if isinstance(self.settings, PaperSettings) else "consensus"
-        record = {"format": FORMAT, objective: self.settings, "aligner": self.aligner}
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            # Written aside first, so that a full disk leaves the earlier model whole.
-            with tempfile.TemporaryDirectory(dir=folder) as scratch:
-                self.classifier.save(Path(scratch))
-                text = msgspec.json.format(msgspec.json.encode(record))
-                Path(scratch, _FILE).write_bytes(text + b"\n")
-                for path in Path(scratch).iterdir():
-                    path.replace(folder / path.name)
-        except OSError as error:
-            raise InputError(
-                f"Cannot write a model to {folder}: {error.strerror}. Choose another folder."
-            ) from error
+        write_model(Path(folder), self.classifier, self.aligner, self.settings)
 
     @classmethod
-    def load(cls, folder: Path | None = None) -> Self:
+    def load(cls, folder: str | Path | None = None) -> Self:
         """Read the model in a folder, or the one that ships with kgbuild."""
-        folder = folder or DATA / "model"
-        if not (folder / _FILE).is_file():
-            raise ModelError(f"{folder} holds no model: it has no {_FILE}. {_TRAIN}")
-        try:
-            text = (folder / _FILE).read_bytes()
-            version = msgspec.json.decode(text, type=_Version).format
-            if version > FORMAT:
-                raise ModelError(
-                    f"The model in {folder} has format {version}, newer than this kgbuild's "
-                    f"{FORMAT}. Upgrade kgbuild, or train the model again."
-                )
-            record = msgspec.json.decode(text, type=_Record)
-            if unknown := record.aligner.weights.keys() - FEATURES.keys():
-                raise ValueError(f"no alignment feature is called {min(unknown)!r}")
-            settings = record.paper or record.consensus
-            return cls(RoleClassifier.load(folder), record.aligner, settings)
-        except (OSError, EOFError, ValueError, KeyError, BadZipFile, zlib.error) as error:
-            raise ModelError(f"The model in {folder} is damaged ({error}). {_TRAIN}") from error
+        return cls(*read_model(Path(folder or DATA / "model")))
 
     def infer(
         self, sentences: Sequence[ScoredSentence], mode: Inference = Inference.CROSS
@@ -140,18 +101,6 @@ class Model:
             for sentence, spans in zip(sentences, labelling.spans, strict=True)
         )
         return Labelling(tuple(kept), labelling.proved)
-
-
-@dataclass(frozen=True, slots=True)
-class _Version:
-    format: int
-
-
-@dataclass(frozen=True, slots=True)
-class _Record:
-    aligner: Aligner
-    consensus: Settings = field(default_factory=Settings)
-    paper: PaperSettings | None = None
 
 
 def parse_all(sentences: Sequence[Sentence], progress: Progress = silent) -> list[Reading]:

@@ -10,27 +10,14 @@ import numpy as np
 from kgbuild.inference.program import Floats
 from kgbuild.role import ROLES, Role
 from kgbuild.roles.spans import Sentence, Span
+from kgbuild.syntax.measures import Tally
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class Score(Tally):
     """Counts of spans, and the percentages that follow from them."""
 
-    right: int
-    found: int
-    wanted: int
-
-    @property
-    def precision(self) -> float:
-        return 100 * self.right / max(self.found, 1)
-
-    @property
-    def recall(self) -> float:
-        return 100 * self.right / max(self.wanted, 1)
-
-    @property
-    def f1(self) -> float:
-        return 200 * self.right / max(self.found + self.wanted, 1)
+    WHOLE = 100
 
 
 @dataclass(frozen=True, slots=True)

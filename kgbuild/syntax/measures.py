@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from typing import ClassVar
 
 from kgbuild.syntax.notation import EMPTY, LogicForm
 
@@ -14,6 +15,9 @@ _ADJUNCT = -1
 @dataclass(frozen=True, slots=True)
 class Tally:
     """How many things were right, of those found and of those wanted."""
+
+    WHOLE: ClassVar[int] = 1
+    """A perfect score."""
 
     right: int = 0
     found: int = 0
@@ -27,17 +31,17 @@ class Tally:
     @property
     def precision(self) -> float:
         """The share of those found that are right."""
-        return self.right / max(self.found, 1)
+        return self.WHOLE * self.right / max(self.found, 1)
 
     @property
     def recall(self) -> float:
         """The share of those wanted that were found."""
-        return self.right / max(self.wanted, 1)
+        return self.WHOLE * self.right / max(self.wanted, 1)
 
     @property
     def f1(self) -> float:
         """The harmonic mean of precision and recall."""
-        return 2 * self.right / max(self.found + self.wanted, 1)
+        return 2 * self.WHOLE * self.right / max(self.found + self.wanted, 1)
 
 
 @dataclass(frozen=True, slots=True)

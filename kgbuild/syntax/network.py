@@ -51,7 +51,7 @@ class Scores:
 
 
 class Network:
-    """Weights that scripts/train_arguments.py wrote, and the arithmetic that uses them."""
+    """Weights that `scripts.train_arguments` wrote, and the arithmetic that uses them."""
 
     def __init__(self, path: Path) -> None:
         remedy = "Install kgbuild again."

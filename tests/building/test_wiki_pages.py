@@ -5,7 +5,7 @@ import pytest
 from kgbuild.building.build import build
 from kgbuild.building.remove import remove
 from kgbuild.corpus.passage import Passage
-from kgbuild.corpus.wikipedia import Page, Wiki
+from kgbuild.corpus.wiki.pages import Page, Wiki
 from kgbuild.errors import InputError
 
 WIKI = "http://127.0.0.1:9/api.php"

@@ -57,7 +57,8 @@ def test_a_packed_parcel_needs_no_shared_disk(docs, texts):
 @pytest.fixture
 def dask(tmp_path):
     """A scheduler and two worker processes, on loopback."""
-    distributed = pytest.importorskip("distributed")
+    import distributed
+
     file = tmp_path / "scheduler.json"
     local = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
     command = [sys.executable, "-m", "dask"]

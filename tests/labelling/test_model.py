@@ -37,6 +37,11 @@ def test_a_saved_model_labels_alike_and_other_files_stay(model, sentences, tmp_p
     assert {path.name for path in tmp_path.iterdir()} == {"model.json", "notes.txt", "roles.npz"}
 
 
+def test_a_folder_may_be_given_as_text(model, tmp_path):
+    model.save(str(tmp_path))
+    assert Model.load(str(tmp_path)).aligner == model.aligner
+
+
 def test_the_papers_objective_is_tuned_and_kept(sentences, tmp_path):
     Model.train(sentences, Objective.PAPER).save(tmp_path)
     loaded = Model.load(tmp_path)

@@ -65,7 +65,10 @@ def test_rdflib_store(server, method, format):
 
 
 @pytest.mark.integration
-@pytest.mark.skipif(not shutil.which("comunica-sparql"), reason="needs @comunica/query-sparql")
+@pytest.mark.skipif(
+    not shutil.which("comunica-sparql"),
+    reason="optional: needs comunica-sparql, from npm's @comunica/query-sparql",
+)
 @pytest.mark.parametrize("hint", ["", "sparql@"], ids=["by its description", "declared"])
 def test_comunica(server, hint):
     # Comunica 4 loses language tags from any endpoint, Oxigraph's included, so ask for none.

@@ -11,7 +11,8 @@ from kgbuild.errors import InputError, ModelError
 from kgbuild.syntax import component, network
 from kgbuild.syntax.analysis import analyse
 from kgbuild.syntax.arguments import find_arguments
-from kgbuild.syntax.pipeline import load_pipeline, locate_pipeline, parse
+from kgbuild.syntax.locating import locate_pipeline
+from kgbuild.syntax.pipeline import load_pipeline, parse
 
 READINGS = {
     "Water is heated by the sun.": "heated:object:Water heated:subject:sun",

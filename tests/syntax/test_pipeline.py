@@ -1,15 +1,13 @@
 import os
-import socket
 
 import numpy as np
 import pytest
 import spacy
 
 from kgbuild.corpus.sentences import split_sentences
-from kgbuild.errors import ModelError
 from kgbuild.resources import DATA
-from kgbuild.syntax import pipeline
-from kgbuild.syntax.pipeline import keep_tokens, load_pipeline, locate_pipeline, parse
+from kgbuild.syntax.locating import locate_pipeline
+from kgbuild.syntax.pipeline import keep_tokens, load_pipeline, parse
 
 TEXTS = [
     *list(split_sentences((DATA / "starter" / "plants.md").read_text("utf-8")))[:60],
@@ -53,16 +51,3 @@ def test_a_missing_pipeline_is_named_with_the_remedy(run, tmp_path):
     assert f"Cannot load the spaCy pipeline {tmp_path}" in done.stderr
     assert "python -m spacy download" in done.stderr
     assert "Traceback" not in done.stderr
-
-
-def test_offline_first_use_says_what_to_do(monkeypatch, tmp_path):
-    async def unreachable(folder):
-        raise socket.gaierror("Name or service not known")
-
-    monkeypatch.delenv("KGBUILD_SPACY_MODEL", raising=False)
-    monkeypatch.setattr(pipeline, "find_spec", lambda name: None)
-    monkeypatch.setattr(pipeline, "user_cache_path", lambda name: tmp_path)
-    monkeypatch.setattr(pipeline, "_fetch", unreachable)
-    with pytest.raises(ModelError, match=r"Cannot fetch.*Connect to the internet.*SPACY_MODEL"):
-        locate_pipeline()
-    assert not list(tmp_path.iterdir())

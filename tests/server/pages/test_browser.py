@@ -7,8 +7,7 @@ from urllib.parse import quote
 import pytest
 
 pytestmark = pytest.mark.integration
-webdriver = pytest.importorskip("selenium.webdriver")
-Keys = webdriver.Keys
+TAB, ENTER, CONTROL = "\ue004", "\ue007", "\ue009"  # WebDriver's codes for these keys
 FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
@@ -34,6 +33,8 @@ def downloads(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def chromium(downloads):
+    from selenium import webdriver
+
     browser, driver = shutil.which("chromium"), shutil.which("chromedriver")
     assert browser and driver, "Install Debian's chromium and chromium-driver."
     options = webdriver.ChromeOptions()
@@ -96,11 +97,11 @@ def test_from_search_to_evidence_by_keyboard(browser, server):
     press(browser, "sunlight")
     assert find(browser, "#filter-status").text.startswith("1 of 4")
     for _ in range(10):
-        press(browser, Keys.TAB)
+        press(browser, TAB)
         if "Evaporation" in browser.switch_to.active_element.text:
             break
-    press(browser, Keys.ENTER)
-    find(browser, ".diagram .enabler a").send_keys(Keys.ENTER)
+    press(browser, ENTER)
+    find(browser, ".diagram .enabler a").send_keys(ENTER)
     assert find(browser, ".fact:target mark.cited").text == "sunlight"
 
 
@@ -112,7 +113,7 @@ def test_a_link_unfolds_a_less_sure_fact(browser, server):
 
 def test_recognition(browser, starter_server):
     browser.get(f"{starter_server.url}/recognize")
-    find(browser, "textarea").send_keys("a leaf uses sunlight to make sugar", Keys.ENTER)
+    find(browser, "textarea").send_keys("a leaf uses sunlight to make sugar", ENTER)
     assert find(browser, ".guesses h3").text == "Photosynthesis"
     assert find(browser, ".reasons li").is_displayed()
 
@@ -121,7 +122,7 @@ def test_the_editor_runs_a_query_and_saves_its_answer(browser, server, downloads
     from selenium.webdriver.support.wait import WebDriverWait
 
     browser.get(f"{server.url}/query")
-    find(browser, "textarea").send_keys(Keys.CONTROL, Keys.ENTER)
+    find(browser, "textarea").send_keys(CONTROL, ENTER)
     assert find(browser, ".tally strong").text == "4 rows"
     find(browser, ".tally .file").click()
     WebDriverWait(browser, 30).until(lambda _: (downloads / "answer.csv").exists())

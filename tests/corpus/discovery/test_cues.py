@@ -1,6 +1,6 @@
 import pytest
 
-from kgbuild.corpus.term_cues import ANY, AS_EVENT, AS_PROCESS, AS_THING, cue_names, cued_terms
+from kgbuild.corpus.discovery.cues import ANY, AS_EVENT, AS_PROCESS, AS_THING, cue_names, cued_terms
 
 
 def terms(sentence):

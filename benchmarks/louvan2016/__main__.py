@@ -13,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.louvan_folds import Fold, Labels, Study, role_mapping, with_more_sentences
-from benchmarks.louvan_plots import figure_3, figure_4
-from kgbuild.cli.output import table
+from benchmarks.louvan2016.folds import Fold, Labels, Study, role_mapping, with_more_sentences
+from benchmarks.louvan2016.plots import figure_3, figure_4
+from benchmarks.tables import show
 from kgbuild.inference.alignment import Aligner, labelled_pairs
 from kgbuild.inference.joint import PaperSettings
 from kgbuild.inference.modes import Inference
@@ -53,10 +53,6 @@ TABLE_9 = {
 }
 AS_PUBLISHED = PaperSettings(role_weight=0.8, top=None)
 Papers = Mapping[Fold, PaperSettings]
-
-
-def show(title: str, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    print(f"\n{title}", *table(columns, rows), sep="\n", flush=True)
 
 
 def figures(values: Sequence[float]) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from benchmarks.louvan_folds import Labels, Study
+from benchmarks.louvan2016.folds import Labels, Study
 
 
 def figure_3(

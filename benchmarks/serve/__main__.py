@@ -11,8 +11,8 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.processes import KGBUILD, measure
-from benchmarks.servers import Client, kgbuild_server, oxigraph_server, rows
-from benchmarks.soak import soak
+from benchmarks.serve.servers import Client, kgbuild_server, oxigraph_server, rows
+from benchmarks.serve.soak import soak
 from kgbuild.graph.store import StoreReader
 from kgbuild.graph.templates import templates
 from kgbuild.recognition.questions import read_questions

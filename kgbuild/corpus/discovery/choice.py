@@ -1,16 +1,11 @@
-"""Finding the processes that a corpus describes, with no names given and no parser."""
+"""Which of the terms in a tally name processes."""
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections import Counter
+from collections.abc import Container
 
-import numpy as np
-from numpy.typing import NDArray
-
-from kgbuild.corpus.passage import Passage
-from kgbuild.corpus.sentences import split_sentences
-from kgbuild.corpus.term_cues import (
+from kgbuild.corpus.discovery.cues import (
     ANY,
     AS_EVENT,
     AS_METHOD,
@@ -19,22 +14,17 @@ from kgbuild.corpus.term_cues import (
     AS_THING,
     EXPLAINED,
     HEADING,
-    cued_terms,
-    heading_terms,
 )
-from kgbuild.corpus.term_features import TELLING, Usage, is_known, term_features
-from kgbuild.corpus.terms import EVENT_ENDING
+from kgbuild.corpus.discovery.features import TELLING, is_known
+from kgbuild.corpus.discovery.network import score_terms
+from kgbuild.corpus.discovery.tally import Usage, by_term
+from kgbuild.corpus.discovery.terms import EVENT_ENDING
 from kgbuild.corpus.words import word_list
 from kgbuild.lexicon import wordnet
-from kgbuild.resources import DATA
 
-WEIGHTS = DATA / "discovery" / "weights.npz"
 THRESHOLD = 0.84
 """The chance of naming a process at which a term is accepted."""
 MOST_PROCESSES = 5000
-MOST_COUNTS = 400_000
-"""The size at which a tally forgets its rarest entries. A whole textbook has under 100,000."""
-_LONGEST_SENTENCE = 2000
 _MANY_PROCESSES = 300
 _FEWEST_USES = 3
 _MANY_USES = 12
@@ -43,30 +33,16 @@ _LOW_THRESHOLD = 0.3
 _NAMING = (AS_PROCESS, AS_REACTION, AS_METHOD, AS_EVENT, HEADING, "called _", "process of _")
 
 
-def tally(passages: Iterable[Passage]) -> Counter[str]:
-    """Count the cues around a document's terms. Tallies of several documents can be summed."""
-    counts: Counter[str] = Counter()
-    locator = ""
-    for passage in passages:
-        sentences = (text[:_LONGEST_SENTENCE] for text in split_sentences(passage.text))
-        found = [term for sentence in sentences for term in cued_terms(sentence)]
-        if passage.locator != locator:
-            locator = passage.locator
-            found += heading_terms(locator[:_LONGEST_SENTENCE])
-        counts.update([f"{term}\t{cue}" for term, cues in found for cue in cues])
-        if len(counts) > MOST_COUNTS:
-            counts = Counter(dict(counts.most_common(MOST_COUNTS // 2)))
-    return counts
-
-
 def discover(total: Counter[str]) -> list[str]:
     """Name the processes behind a tally, the best supported first.
 
+    >>> from kgbuild.corpus.discovery.tally import tally
+    >>> from kgbuild.corpus.passage import Passage
     >>> discover(tally([Passage("Glorbation is the process by which slate turns to jelly.")]))
     ['glorbation']
     """
     usage = by_term(total)
-    chances = score_terms(usage)
+    chances = score_terms(candidates(usage), usage)
     found = {term for term, chance in chances.items() if chance >= _bar(term, usage[term])}
     if len(found) > _MANY_PROCESSES:  # in a library, one passing use describes nothing
         found = {term for term in found if usage[term][ANY] > 1 or usage[term][AS_PROCESS]}
@@ -75,37 +51,9 @@ def discover(total: Counter[str]) -> list[str]:
     return names[:MOST_PROCESSES]
 
 
-def by_term(total: Counter[str]) -> Usage:
-    """Group a tally's counts by term."""
-    usage: dict[str, Counter[str]] = defaultdict(Counter)
-    for key, count in total.items():
-        term, _, cue = key.partition("\t")
-        usage[term][cue] = count
-    return dict(usage)
-
-
 def candidates(usage: Usage) -> list[str]:
     """List the terms of which the corpus says enough to judge them."""
     return sorted(t for t, uses in usage.items() if _is_discussed(t, uses) and _is_name(t, uses))
-
-
-def score_terms(usage: Usage) -> dict[str, float]:
-    """Give each candidate its chance of naming a process."""
-    terms = candidates(usage)
-    if not terms:
-        return {}
-    with np.load(WEIGHTS) as weights:
-        chances = predict(weights, np.array([term_features(term, usage) for term in terms]))
-    return dict(zip(terms, chances.tolist(), strict=True))
-
-
-def predict(
-    weights: Mapping[str, NDArray[np.float32]], features: NDArray[np.float32]
-) -> NDArray[np.float64]:
-    """Run a network with one hidden layer."""
-    hidden = np.maximum(features.astype(float) @ weights["hidden"] + weights["hidden_bias"], 0)
-    odds = np.clip(hidden @ weights["output"] + weights["output_bias"], -30, 30)
-    return np.asarray(1 / (1 + np.exp(-odds)))
 
 
 def _support(uses: Counter[str]) -> float:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
-from kgbuild.corpus.terms import (
+from kgbuild.corpus.discovery.terms import (
     EVENT_CATEGORIES,
     TOKEN,
     classify,

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from kgbuild.syntax.pipeline import keep_tokens, parse
 from kgbuild.syntax.rules import is_passive
-from scripts.argument_trainer import Example
+from scripts.train_arguments.trainee import Example
 
 _SUBJECT, _OBJECT = 1, 2
 _COMPLEMENTS = ("ccomp", "xcomp", "acomp", "oprd", "attr", "prt", "conj")

@@ -2,13 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kgbuild.corpus.term_cues import (
+from kgbuild.corpus.discovery.cues import (
     ANY,
     AS_EVENT,
     AS_METHOD,
@@ -17,12 +17,10 @@ from kgbuild.corpus.term_cues import (
     HEADING,
     cue_names,
 )
-from kgbuild.corpus.terms import word_class
+from kgbuild.corpus.discovery.tally import Usage
+from kgbuild.corpus.discovery.terms import word_class
 from kgbuild.corpus.words import word_list
 from kgbuild.lexicon import vectors, wordnet
-
-Usage = Mapping[str, Counter[str]]
-"""How often each term was seen with each cue."""
 
 TELLING = (
     *(AS_PROCESS, AS_REACTION, AS_METHOD, AS_EVENT, HEADING),

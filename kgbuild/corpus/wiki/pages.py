@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from kgbuild import __version__
-from kgbuild.corpus.mediawiki import Client
 from kgbuild.corpus.passage import Passage
 from kgbuild.corpus.patterns import search_phrases
 from kgbuild.corpus.readers.html import content, parse_html
 from kgbuild.corpus.readers.prose import prose
+from kgbuild.corpus.wiki.client import Client
 from kgbuild.errors import StoreError
 
 WIKIPEDIA = "https://en.wikipedia.org/w/api.php"

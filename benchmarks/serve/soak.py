@@ -16,7 +16,7 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from benchmarks.processes import KGBUILD, measure
-from benchmarks.servers import Client, Rows, kgbuild_server, rows
+from benchmarks.serve.servers import Client, Rows, kgbuild_server, rows
 from kgbuild.graph.store import StoreReader
 from kgbuild.graph.templates import templates
 

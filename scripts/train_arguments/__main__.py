@@ -23,10 +23,10 @@ from kgbuild.syntax import network
 from kgbuild.syntax.features import ROLES, Vocabulary
 from kgbuild.syntax.measures import Tally
 from kgbuild.syntax.pipeline import keep_tokens, parse
-from scripts.argument_coordinations import coordinate
-from scripts.argument_trainer import Example, Settings, Trainee, train
+from scripts.textbooks import BOOKS
+from scripts.train_arguments.coordinations import coordinate
+from scripts.train_arguments.trainee import Example, Settings, Trainee, train
 
-_BOOKS = ("astronomy", "biology", "chemistry", "college-physics", "concepts-of-biology")  # CC BY
 _BOOK_SENTENCES = 24_000
 _COORDINATIONS = 2_500
 _EPOCHS = (8, 22)
@@ -48,7 +48,7 @@ def read_treebank(path: Path) -> list[Example]:
 
 def read_books(folder: Path) -> list[Example]:
     """Parse a sample of the textbooks' sentences."""
-    chapters = (path for book in _BOOKS for path in (folder / book).glob("*.md"))
+    chapters = (path for book in BOOKS for path in (folder / book).glob("*.md"))
     passages = (passage for path in chapters for passage in read_passages(path))
     sentences = {text for passage in passages for text in split_sentences(passage.text)}
     usable = sorted(text for text in sentences if 6 <= len(text.split()) <= 45)

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgbuild.corpus import discovery
-from kgbuild.corpus.discovery import discover, tally
+from kgbuild.corpus.discovery.choice import discover
+from kgbuild.corpus.discovery.tally import tally
 from kgbuild.corpus.names import name_key
 from kgbuild.corpus.passage import Passage
 from kgbuild.corpus.process_list import read_process_list
@@ -81,7 +81,7 @@ def test_most_of_the_starter_corpus_processes_are_found():
 
 
 def test_a_full_tally_keeps_what_is_frequent(monkeypatch):
-    monkeypatch.setattr(discovery, "MOST_COUNTS", 40)
+    monkeypatch.setattr("kgbuild.corpus.discovery.tally.MOST_COUNTS", 40)
     rare = [Passage(f"It needs {a}{b}zation.") for a in "bcdfg" for b in "aeiou"]
     counts = tally([Passage("Glorbation is a process.")] * 3 + rare * 2)
     assert len(counts) <= 40

@@ -7,9 +7,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from kgbuild.corpus import mediawiki
 from kgbuild.corpus.passage import Passage
-from kgbuild.corpus.wikipedia import Page, Wiki
+from kgbuild.corpus.wiki.pages import Page, Wiki
 from kgbuild.errors import InputError
 
 PAGES = {
@@ -81,7 +80,7 @@ def gather(server, tmp_path):
 @pytest.fixture
 def waits(monkeypatch):
     waits = []
-    monkeypatch.setattr(mediawiki.time, "sleep", waits.append)
+    monkeypatch.setattr("kgbuild.corpus.wiki.client.time.sleep", waits.append)
     return waits
 
 

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from kgbuild.corpus.passage import Passage
-from kgbuild.corpus.wikipedia import HITS_PER_PATTERN, Wiki
+from kgbuild.corpus.wiki.pages import HITS_PER_PATTERN, Wiki
 
 pytestmark = pytest.mark.integration
 

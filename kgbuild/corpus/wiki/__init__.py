@@ -1,0 +1,1 @@
+"""Wikipedia, or any other MediaWiki, as a source of documents."""
