@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Self, TypeVar, cast
 
 from kgbuild.errors import InputError
+from kgbuild.graph.formats import media_types
 from kgbuild.graph.pool import MEMORY, TIMEOUT, WORKERS, Answer, QueryPool
 from kgbuild.graph.requests import Request
 from kgbuild.graph.store import Generation, StoreReader
@@ -75,7 +76,7 @@ class KnowledgeGraph:
 
     def processes(self) -> list[str]:
         """List the processes by their preferred labels."""
-        return self._names().labels()
+        return list(self._names().labels)
 
     def profile(self, name: str, *, sentences: bool = True) -> Profile:
         """Give a process's ranked fillers with their evidence, by any of its names.
@@ -116,28 +117,24 @@ class KnowledgeGraph:
             return Template.from_text("The query", query).fill(values)
         shipped = template(query)
         for parameter in shipped.parameters:
-            if parameter.name in _PROCESS_PARAMETERS and (name := values.get(parameter.name)):
-                values[parameter.name] = self._names().label(str(name))
-            elif parameter.name == "role" and str(values.get("role", "")).lower() not in (
-                "",
-                *ROLES,
-            ):
-                raise InputError(f"{values['role']!r} is not a role. Use {', '.join(ROLES)}.")
+            given = str(values.get(parameter.name, ""))
+            if given and parameter.name in _PROCESS_PARAMETERS:
+                values[parameter.name] = self._names().label(given)
+            elif given and parameter.name == "role" and given.lower() not in ROLES:
+                raise InputError(f"{given!r} is not a role. Use {', '.join(ROLES)}.")
         return shipped.fill(values)
 
     def query(self, query: str | Path, parameters: Mapping[str, Value] | None = None) -> Result:
         """Answer a SPARQL 1.1 query, given as text, a file or the name of a template."""
+        generation = self._ready()
         from kgbuild.graph.results import solve, tabulate
 
-        generation = self._ready()
         return tabulate(solve(self.pool, self.sparql(query, parameters), generation))
 
     def stream(
         self, query: str | Path, parameters: Mapping[str, Value] | None = None, *, format: str
     ) -> Answer:
         """Answer a query as chunks of bytes, in one of the formats of `kgbuild query`."""
-        from kgbuild.graph.formats import media_types
-
         generation = self._ready()
         request = Request(self.sparql(query, parameters), media_types(format), spreadsheet=True)
         return self.pool.run(request, generation)
