@@ -1,5 +1,6 @@
 """The command line: a thin shell over the Python API."""
 
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -18,3 +19,5 @@ def main() -> None:
         app(prog_name="kgbuild")
     except KgbuildError as error:
         sys.exit(f"Error: {error}")
+    finally:
+        gc.freeze()  # or Python would search all that was imported for garbage on its way out

@@ -19,6 +19,12 @@ app = typer.Typer(
 StoreOption = Annotated[
     Path, typer.Option("--store", envvar="KGBUILD_STORE", metavar="DIR", help="The store's folder.")
 ]
+TimeoutOption = Annotated[
+    float, typer.Option(metavar="SECONDS", help="Stop a query after this long.")
+]
+MemoryOption = Annotated[
+    int, typer.Option(metavar="MB", help="Stop a query that needs more memory.")
+]
 
 
 def examples(*commands: str) -> str:

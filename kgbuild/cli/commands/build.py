@@ -1,6 +1,5 @@
 """The commands that change a graph's sources: build and remove."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -163,5 +162,3 @@ def _working() -> Iterator[Progress]:
     except KeyboardInterrupt:
         typer.echo("Stopped. The graph is whole, and the same command resumes.", err=True)
         raise typer.Exit(_INTERRUPTED) from None
-    finally:
-        gc.freeze()  # or Python would search all of spaCy for garbage on its way out

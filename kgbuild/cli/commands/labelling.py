@@ -1,20 +1,13 @@
 """``label``, ``train`` and ``evaluate``."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from kgbuild.cli.app import app, examples
 from kgbuild.errors import InputError
 from kgbuild.inference.modes import Inference, Objective
-
-
-class Layout(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-
 
 ModelOption = Annotated[
     Path | None,
@@ -106,9 +99,9 @@ def evaluate(
     ] = None,
     inference: InferenceOption = Inference.CROSS,
     objective: ObjectiveOption = Objective.CONSENSUS,
-    layout: Annotated[
-        Layout, typer.Option("--format", case_sensitive=False, help="How to print the scores.")
-    ] = Layout.TABLE,
+    format: Annotated[
+        Literal["table", "json"], typer.Option(case_sensitive=False, help="Output format.")
+    ] = "table",
 ) -> None:
     """Score a model on labelled sentences, or cross-validate."""
     import json
@@ -134,7 +127,7 @@ def evaluate(
                 labelled, folds, inference, objective, progress=bars
             )
     rows = outcome.scores.rows()
-    if layout == Layout.JSON:
+    if format == "json":
         write_lines([json.dumps(rows)])
     else:
         cells = [[name, *map(_number, row.values())] for name, row in rows.items()]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from kgbuild.cli.app import StoreOption, app, examples
+from kgbuild.cli.app import MemoryOption, StoreOption, TimeoutOption, app, examples
 from kgbuild.errors import InputError
 from kgbuild.resources import DEFAULT_STORE
 
@@ -74,12 +74,8 @@ def query(
     format: Annotated[
         QueryFormat, typer.Option(case_sensitive=False, help="Output format.")
     ] = "table",
-    timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="Stop the query after this long.")
-    ] = 30,
-    memory: Annotated[
-        int, typer.Option(metavar="MB", help="Stop the query if it needs more memory.")
-    ] = 1024,
+    timeout: TimeoutOption = 30,
+    memory: MemoryOption = 1024,
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """Answer a SPARQL 1.1 query or a template. The graph's prefixes are predeclared."""

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kgbuild.cli.app import StoreOption, app, examples
+from kgbuild.cli.app import MemoryOption, StoreOption, TimeoutOption, app, examples
 from kgbuild.resources import DEFAULT_STORE
 
 
@@ -32,12 +32,8 @@ def serve(
         list[str] | None,
         typer.Option(metavar="NAME", help="A name to answer to, as for a proxy. Repeat for more."),
     ] = None,
-    timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="Stop each query after this long.")
-    ] = 30,
-    memory: Annotated[
-        int, typer.Option(metavar="MB", help="Stop a query that needs more memory.")
-    ] = 1024,
+    timeout: TimeoutOption = 30,
+    memory: MemoryOption = 1024,
     workers: Annotated[
         int, typer.Option(min=1, metavar="N", help="The most queries to run at once.")
     ] = 32,
