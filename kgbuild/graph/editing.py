@@ -4,7 +4,6 @@ import errno
 import json
 import os
 import platform
-import secrets
 import shutil
 import sys
 import time
@@ -76,7 +75,7 @@ class Draft:
     def _commit(self) -> None:
         if not self._files:
             return
-        folder = self._path / GENERATIONS / f"{time.time_ns():x}{secrets.token_hex(2)}"
+        folder = self._path / GENERATIONS / f"{time.time_ns():x}{os.urandom(2).hex()}"
         (folder / _STATE).mkdir(parents=True)
         (folder / LEASE).touch()
         for name, content in self._files.items():

@@ -35,8 +35,14 @@ def export(generation: Generation, output: Path | IO[bytes], format: str | None 
     if format not in FORMATS:
         raise InputError(f"There is no export format {format!r}. Use {', '.join(FORMATS)}.")
     if isinstance(output, Path):
-        with _replacing(output) as file:
-            export(generation, file, format)
+        try:
+            with _replacing(output) as file:
+                export(generation, file, format)
+        except (OSError, RuntimeError) as error:  # the latter for a loop of symbolic links
+            cause = getattr(error, "strerror", None) or error
+            raise InputError(
+                f"Cannot write {output}: {cause}. Check the path and the free space."
+            ) from error
     elif format == "csv":
         from kgbuild.graph.fact_table import write_facts
         from kgbuild.graph.profiles import read_profiles
@@ -80,20 +86,17 @@ def _node_prefixes(path: Path) -> dict[str, str]:
 @contextmanager
 def _replacing(path: Path) -> Iterator[IO[bytes]]:
     """Open a file whose old content stays until the new is whole."""
-    device = path.exists() and not path.is_file()
+    if path.exists() and not path.is_file():  # a device or a pipe
+        with path.open("wb") as file:
+            yield file
+        return
     target = path.resolve()
-    draft = path if device else target.with_name(f".{target.name}.{os.getpid()}")
+    draft = target.with_name(f".kgbuild-{os.urandom(8).hex()}")
     try:
         with draft.open("wb") as file:
             yield file
-        if not device:
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {path}: {error.strerror or error}. Check the path and the free space."
-        ) from error
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
     finally:
-        if not device and draft.exists():
-            draft.unlink()
+        draft.unlink(missing_ok=True)

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Set
+from contextlib import suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from pyoxigraph import RdfFormat
@@ -10,7 +12,7 @@ from pyoxigraph import RdfFormat
 from kgbuild.errors import InputError
 from kgbuild.files import read_text
 from kgbuild.graph.pool import Answer, QueryPool
-from kgbuild.graph.requests import QueryStoppedError
+from kgbuild.graph.requests import NoWorkerError, QueryStoppedError
 from kgbuild.graph.triples import describe, digest
 
 LARGEST_FILE = 1 << 30
@@ -23,8 +25,9 @@ _OWN_BLANK = re.compile(rb"_:k[0-9a-f]{16}n[0-9]+")
 
 def read_triples(path: Path, pool: QueryPool) -> Set[bytes]:
     """Give a file's triples as N-Triples lines. Those of named graphs join the rest."""
-    if path.is_file() and path.stat().st_size > LARGEST_FILE:
-        raise InputError(f"{path} is over {LARGEST_FILE >> 30} GB. Load it in parts.")
+    with suppress(OSError):  # reading it will say what is wrong
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(f"{path} is over {LARGEST_FILE >> 30} GB. Load it in parts.")
     text = read_text(path)
     if path.suffix.lower() in (".csv", ".tsv") or _TABLE.match(text):
         from kgbuild.graph.fact_table import read_facts
@@ -43,10 +46,13 @@ def _parse(text: str, path: Path, pool: QueryPool) -> Set[bytes]:
         text = re.sub(r"\A\s*<\?xml[^>]*>", "", text)
     name = "Turtle" if syntax == RdfFormat.TRIG else syntax.name
     try:
+        answer = pool.parse(text, syntax.media_type)
         # Unlike a set, this keeps the file's order, which is often nearly sorted already.
-        lines = dict.fromkeys(_lines(pool.parse(text, syntax.media_type), text))
+        lines = dict.fromkeys(chain.from_iterable(_split(answer, text)))
     except InputError as error:
         raise InputError(f"{path} is not valid {name}: {error}. Nothing was loaded.") from error
+    except NoWorkerError:
+        raise
     except QueryStoppedError as error:
         raise InputError(
             f"{path} nests or expands too far to be read as {name}. Save it as N-Triples."
@@ -63,8 +69,8 @@ def _syntax(text: str, path: Path) -> RdfFormat:
     return RdfFormat.N_QUADS if path.suffix.lower() == ".nq" else RdfFormat.TRIG
 
 
-def _lines(answer: Answer, source: str) -> Iterator[bytes]:
-    """Split N-Triples as they arrive.
+def _split(answer: Answer, source: str) -> Iterator[list[bytes]]:
+    """Split N-Triples into lines as they arrive.
 
     Blank nodes are named after their file, so loading it twice adds nothing and exports are alike.
     """
@@ -83,4 +89,4 @@ def _lines(answer: Answer, source: str) -> Iterator[bytes]:
             block = whole + ending
             if b")>> .\n" in block:
                 raise InputError("it has RDF-star triple terms, which RDF 1.1 lacks")
-            yield from (_BLANK.sub(rename, block) if b"_:" in block else block).splitlines(True)
+            yield (_BLANK.sub(rename, block) if b"_:" in block else block).splitlines(True)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from kgbuild.errors import InputError
 from kgbuild.graph.answer import Answer, Job, Worker
-from kgbuild.graph.requests import QueryStoppedError, Request
+from kgbuild.graph.requests import NoWorkerError, Request
 from kgbuild.graph.store import Generation, StoreReader
 
 __all__ = ["MEMORY", "TIMEOUT", "WORKERS", "Answer", "QueryPool"]
@@ -60,7 +60,9 @@ class QueryPool:
 
     def warm(self, count: int = 2) -> None:
         """Start workers ahead of the queries that will need them."""
-        self._idle += [Worker() for _ in range(count - len(self._idle) - len(self._busy))]
+        with suppress(OSError):  # the query that finds no worker will say why
+            for _ in range(count - len(self._idle) - len(self._busy)):
+                self._idle.append(Worker())
 
     def close(self) -> None:
         """End every worker. A later query starts new ones."""
@@ -70,7 +72,7 @@ class QueryPool:
 
     def _submit(self, job: Job, generation: Generation | None = None) -> Answer:
         if not self._free.acquire(timeout=job.seconds):
-            raise QueryStoppedError("Too many queries are running. Try again shortly.")
+            raise NoWorkerError("Too many queries are running. Try again shortly.")
         try:
             worker = self._take()
         except BaseException:
@@ -98,4 +100,4 @@ class QueryPool:
         try:
             return Worker()
         except OSError as error:
-            raise QueryStoppedError(f"Cannot start a worker ({error}). Try again.") from error
+            raise NoWorkerError(f"Cannot start a worker ({error}). Try again.") from error

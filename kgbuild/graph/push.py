@@ -12,11 +12,8 @@ from kgbuild.graph.vocabulary import checked_iri
 
 USER, PASSWORD, TOKEN = "KGBUILD_PUSH_USER", "KGBUILD_PUSH_PASSWORD", "KGBUILD_PUSH_TOKEN"
 _PATIENCE = httpx.Timeout(600, connect=10)
-_REMEDIES = {
-    401: f"Set {USER} and {PASSWORD}, or {TOKEN}, to an account that may write.",
-    403: f"Set {USER} and {PASSWORD}, or {TOKEN}, to an account that may write.",
-    413: "Raise the server's limit on the size of a request.",
-}
+_LOG_IN = f"Set {USER} and {PASSWORD}, or {TOKEN}, to an account that may write."
+_REMEDIES = {401: _LOG_IN, 403: _LOG_IN, 413: "Raise the server's limit on the size of a request."}
 _WRONG_URL = (
     "Give the Graph Store Protocol address, such as /store on Oxigraph, "
     "/NAME/data on Fuseki or /sparql-graph-crud-auth on Virtuoso."

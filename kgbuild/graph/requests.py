@@ -29,3 +29,7 @@ class FormatError(QueryError):
 
 class QueryStoppedError(QueryError):
     """A query ran out of time or memory, crashed, or found no free worker."""
+
+
+class NoWorkerError(QueryStoppedError):
+    """A job never began, because no worker was free and none could be started."""

@@ -13,6 +13,7 @@ import sys
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import IO, Any
 
@@ -109,7 +110,7 @@ def _parse(start: _Start, text: str, media_type: str) -> None:
     """Turn RDF into N-Triples, dropping the names of graphs."""
     quads = ox.parse(text, ox.RdfFormat.from_media_type(media_type), base_iri=DEFAULT_BASE)
     try:
-        triples = (quad.triple for quad in quads)
+        triples = map(attrgetter("triple"), quads)
         ox.serialize(triples, start(GRAPH_TYPES["ntriples"]), ox.RdfFormat.N_TRIPLES)
     except (SyntaxError, OSError, ValueError) as error:
         raise InputError(getattr(error, "msg", error)) from error

@@ -6,7 +6,7 @@ import pytest
 import rdflib
 from rdflib.compare import isomorphic
 
-from kgbuild.errors import InputError
+from kgbuild.errors import InputError, KgbuildError, UnknownProcessError
 from kgbuild.graph.export import FORMATS
 
 RDFLIB_NAMES = {"turtle": "turtle", "ntriples": "nt", "jsonld": "json-ld", "rdfxml": "xml"}
@@ -167,3 +167,29 @@ def test_a_remote_context_is_not_fetched(empty, file, listener):
     with pytest.raises(InputError, match="JSON-LD"):
         empty.load(file(json.dumps({"@context": listener.url, "@id": "x:a", "name": "b"})))
     assert not listener.requests and not empty.path.exists()
+
+
+def test_a_file_name_that_is_too_long_is_refused(sample, empty, tmp_path):
+    with pytest.raises(InputError, match="Cannot read"):
+        empty.load(tmp_path / ("a" * 300))
+    with pytest.raises(InputError, match="Cannot write"):
+        sample.export(tmp_path / ("a" * 300))
+
+
+def test_an_export_may_have_the_longest_file_name(sample, tmp_path):
+    path = tmp_path / f"{'a' * 252}.nt"
+    sample.export(path)
+    assert path.read_bytes() == exported(sample)
+
+
+def test_a_name_finds_the_process_and_not_a_filler_with_that_label(empty, file):
+    empty.load(file("process,role,filler\nerosion,enabler,runoff\nrunoff,undergoer,water\n"))
+    assert [fact.filler.label for fact in empty.profile("runoff").facts] == ["water"]
+    with pytest.raises(UnknownProcessError):
+        empty.profile("water")
+
+
+def test_a_load_without_a_worker_does_not_blame_the_file(empty, file, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.executable", str(tmp_path / "missing"))
+    with pytest.raises(KgbuildError, match="Cannot start a worker"):
+        empty.load(file(EXTRA))

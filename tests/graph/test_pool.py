@@ -149,3 +149,9 @@ def test_xml_stays_well_formed_whatever_a_literal_holds(sample):
     request = Request(f'SELECT ("{literal}" AS ?x) {{}}', (RESULT_TYPES["xml"],))
     root = ElementTree.fromstring(b"".join(sample.pool.run(request)))
     assert root.find(".//{*}literal").text == "é <\r " * 20_000
+
+
+def test_a_worker_that_cannot_start_gives_a_message(sample_store, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.executable", str(tmp_path / "missing"))
+    with KnowledgeGraph(sample_store) as graph, pytest.raises(QueryStoppedError, match="start"):
+        graph.query("ASK {}")
