@@ -1,11 +1,13 @@
 """Getting each document's text into the cache, from files, pipes and wikis."""
 
+import errno
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import BinaryIO
 
 from msgspec import msgpack
 
@@ -77,14 +79,16 @@ class Reader:
 
     def stream(self, source: str) -> list[Reading]:
         """Read standard input or a named pipe. Its text then lives in the store alone."""
+        try:
+            opened = _open_stream(source)
+        except OSError as error:
+            name = PIPED if source == STANDARD_INPUT else shown(source)
+            message = f"Cannot read {name}: {error.strerror}. Give a file or an open pipe."
+            self.problems.append(Problem(source, message))
+            return []
         copy = self.folder / "piped"
         try:
-            with (
-                nullcontext(sys.stdin.buffer)
-                if source == STANDARD_INPUT
-                else Path(source).open("rb") as stream,
-                copy.open("wb") as saved,
-            ):
+            with opened as stream, copy.open("wb") as saved:
                 shutil.copyfileobj(stream, saved)
             digest = file_digest(copy)
             text = tasks.read(Parcel(copy), PIPED, digest)
@@ -143,3 +147,11 @@ class Reader:
 
     def _count(self, key: str) -> int:
         return msgpack.decode(self.cache[key], type=tasks.Text).sentences
+
+
+def _open_stream(source: str) -> AbstractContextManager[BinaryIO]:
+    if source != STANDARD_INPUT:
+        return Path(source).open("rb")
+    if sys.stdin is None:
+        raise OSError(errno.EBADF, "it is closed")
+    return nullcontext(sys.stdin.buffer)

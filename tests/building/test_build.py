@@ -273,3 +273,9 @@ def test_a_newer_record_is_refused(docs, store, names):
         draft.write_state("build.json", json.dumps({"format": 99}).encode())
     with pytest.raises(StoreError, match="Upgrade"):
         build(docs, processes=names, store=store)
+
+
+def test_a_closed_standard_input_gets_a_message(store, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    with pytest.raises(InputError, match="Cannot read standard input: it is closed"):
+        build("-", store=store)
