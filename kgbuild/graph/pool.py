@@ -56,7 +56,7 @@ class QueryPool:
     def parse(self, text: str, media_type: str) -> Answer:
         """Turn RDF into N-Triples, with time and memory in proportion to its size."""
         seconds, memory = self.timeout + len(text) / 1e6, self.memory + 50 * len(text)
-        return self._submit(Job("parse", (text, media_type), seconds, memory))
+        return self._submit(Job("parse", (text.encode(), media_type), seconds, memory))
 
     def warm(self, count: int = 2) -> None:
         """Start workers ahead of the queries that will need them."""

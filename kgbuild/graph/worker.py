@@ -106,9 +106,9 @@ def _cell(term: object) -> str:
     return term.value if isinstance(term, ox.NamedNode | ox.Literal) else str(term or "")
 
 
-def _parse(start: _Start, text: str, media_type: str) -> None:
+def _parse(start: _Start, data: bytes, media_type: str) -> None:
     """Turn RDF into N-Triples, dropping the names of graphs."""
-    quads = ox.parse(text, ox.RdfFormat.from_media_type(media_type), base_iri=DEFAULT_BASE)
+    quads = ox.parse(data, ox.RdfFormat.from_media_type(media_type), base_iri=DEFAULT_BASE)
     try:
         triples = map(attrgetter("triple"), quads)
         ox.serialize(triples, start(GRAPH_TYPES["ntriples"]), ox.RdfFormat.N_TRIPLES)
