@@ -48,11 +48,13 @@ def build_profile(
     facts = []
     for role in ROLES:
         own = [rated for rated in likely if rated.claim.role is role]
-        facts += [_fact(rated, rank) for rank, rated in enumerate(own[:MOST_FILLERS], start=1)]
+        for rank, rated in enumerate(own[:MOST_FILLERS], start=1):
+            is_sure = rated.confidence >= TYPICAL_CONFIDENCE and rank <= MOST_TYPICAL
+            facts.append(_fact(rated, rank, is_sure and rated.standing >= own[0].standing / 2))
     return Profile(process, tuple(facts))
 
 
-def _fact(rated: _Rated, rank: int) -> Fact:
+def _fact(rated: _Rated, rank: int, typical: bool) -> Fact:
     claim = rated.claim
     alternatives = tuple(sorted(claim.variants - {claim.label}))
     is_action = claim.role is Role.ACTION
@@ -63,6 +65,6 @@ def _fact(rated: _Rated, rank: int) -> Fact:
         rank,
         rated.confidence,
         support=len(evidence),
-        typical=rated.confidence >= TYPICAL_CONFIDENCE and rank <= MOST_TYPICAL,
+        typical=typical,
         evidence=tuple(evidence),
     )

@@ -49,6 +49,9 @@ class _Tally:
     ) -> None:
         self.sentences = {sentence.text: sentence for sentence in sentences}
         self.places = {text: place for place, text in enumerate(self.sentences)}
+        self.usual_length = math.log(
+            (1 + sum(map(len, self.sentences))) / (1 + len(sentences)) / 100
+        )
         self.stems = Counter(
             stem for text in self.sentences for stem in {w[:_STEM] for w in normal_words(text)}
         )
@@ -87,6 +90,9 @@ class _Tally:
             ),
             "documents": math.log(len({span.mention.document for span in spans})),
             "sentences": math.log(len(self.sentences)),
+            "length": math.log(min(map(len, claim.spans)) / 100),
+            "usual length": self.usual_length,
+            "crowd": math.log(min(len(sentence.candidates) for sentence in sentences)),
             "spread": math.log1p(in_passing) - math.log1p(len(spans)),
             "shortest path": min(len(context.path_dependencies) for context in contexts) / 4,
             "pattern": any(context.patterns for context in contexts),
