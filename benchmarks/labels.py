@@ -11,7 +11,7 @@ from kgbuild.inference.modes import Inference
 from kgbuild.labelling.model import Model, parse_all
 from kgbuild.labelling.scores import Scores, question
 from kgbuild.roles.labelled import LABELS_FOLDER, project_sentences, stand_off_sentences
-from scripts.train_confidence import fold_of
+from scripts.held_out import fold_of
 
 
 def main() -> None:

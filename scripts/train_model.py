@@ -7,10 +7,11 @@ from kgbuild.inference.joint import Settings
 from kgbuild.labelling.model import Model, parse_all
 from kgbuild.resources import DATA
 from kgbuild.roles.labelled import project_sentences
-from scripts.train_confidence import BOOKS, train_confidence
+from scripts.textbooks import BOOKS
+from scripts.train_confidence import train_confidence
 from scripts.train_promise import train_promise
 
-SETTINGS = Settings(consensus=3.0, repeat_cost=0.2, none_cost=1.0)
+SETTINGS = Settings(consensus=3.0, repeat_cost=1.4, none_cost=1.3)
 """Generous with roles: a weak span costs little, because each filler is weighed again."""
 
 

@@ -18,7 +18,9 @@ CONFIDENCE = Logistic(DATA / "model" / "confidence.json")
 STANDING = Logistic(DATA / "model" / "standing.json")
 """How likely a teacher is to name it first. One clear sentence can make a filler sure, and leave
 it below another that a dozen sentences state."""
-LEAST_CONFIDENCE, TYPICAL_CONFIDENCE = 0.35, 0.8
+LEAST_CONFIDENCE, TYPICAL_CONFIDENCE = 0.4, 0.8
+LEAST_FIRST_CONFIDENCE = 0.25
+"""A role's best guess is worth seeing, with its low confidence, sooner than a further one."""
 MOST_FILLERS, MOST_TYPICAL = 10, 5
 
 
@@ -41,13 +43,14 @@ def build_profile(
     for claim, row in zip(claims, signs(process, claims, sentences), strict=True):
         row = by_role(claim.role, row)
         confidence = min(round(CONFIDENCE.probability(row), 2), 0.99)
-        if confidence >= LEAST_CONFIDENCE:
+        if confidence >= LEAST_FIRST_CONFIDENCE:
             standing = round(confidence * STANDING.probability(row), 4)
             likely.append(_Rated(claim, confidence, standing))
     likely.sort(key=lambda rated: (-rated.standing, rated.claim.label))
     facts = []
     for role in ROLES:
         own = [rated for rated in likely if rated.claim.role is role]
+        own[1:] = [rated for rated in own[1:] if rated.confidence >= LEAST_CONFIDENCE]
         for rank, rated in enumerate(own[:MOST_FILLERS], start=1):
             is_sure = rated.confidence >= TYPICAL_CONFIDENCE and rank <= MOST_TYPICAL
             facts.append(_fact(rated, rank, is_sure and rated.standing >= own[0].standing / 2))

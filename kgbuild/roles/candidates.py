@@ -1,5 +1,6 @@
 """The spans of a sentence that could fill a role."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from kgbuild.corpus.words import word_list
@@ -27,10 +28,16 @@ def find_phrases(tree: FoldedTree, anchor: Anchor) -> list[Phrase]:
     ]
 
 
-def clause_end(tree: FoldedTree, verb: int) -> int:
-    """Give the last word of a verb with its complement, as in "to *avoid predators*"."""
-    complement = tree.child(verb, "dobj", "acomp", "attr", "oprd", "prt")
-    return max(verb, complement or verb)
+def complement_end(tree: FoldedTree, phrase: Phrase, taken: Container[int]) -> int:
+    """Give the last word of "*avoid* predators" or "the *pull* of the moon"."""
+    head, last = phrase.head, phrase.words[-1]
+    if tree.classes[head] == "VERB":
+        complement = tree.child(head, "dobj", "acomp", "attr", "oprd")
+    elif tree.lower[last + 1 : last + 2] == ["of"] and tree.heads[last + 1] == head:
+        complement = tree.child(last + 1, "pobj")
+    else:
+        return last
+    return last if complement is None or complement in taken else max(last, complement)
 
 
 def given_phrase(tree: FoldedTree, start: int, end: int) -> Phrase:

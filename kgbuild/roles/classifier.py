@@ -1,6 +1,6 @@
 """The role classifier: a probability of each role for each candidate span."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -10,7 +10,7 @@ import numpy as np
 from kgbuild.errors import InputError
 from kgbuild.role import LABELS, ROLES, Role
 from kgbuild.roles.assertion import is_claim, is_denied, is_necessary
-from kgbuild.roles.candidates import Phrase, clause_end
+from kgbuild.roles.candidates import Phrase, complement_end
 from kgbuild.roles.concepts import action, concept
 from kgbuild.roles.context import describe
 from kgbuild.roles.folding import NOUNS, FoldedTree
@@ -22,6 +22,8 @@ _FILE = "roles.npz"
 LEAST_ROLE_SCORE = 0.1
 """A proposed span is dropped when its roles together are less likely than this."""
 _NECESSARY_SCORE = 0.8
+_FREE_SCORE = 0.7
+"""A word that is this likely to have no role may be part of another word's span."""
 
 
 @dataclass(frozen=True)
@@ -77,12 +79,13 @@ class RoleClassifier:
         sentence, tree = reading.sentence, reading.tree
         phrases = reading.phrases() if sentence.spans is not None or is_claim(sentence.text) else []
         rows = self.network.probabilities(reading.examples(phrases)).tolist() if phrases else []
-        candidates = []
+        likely = [p.head for p, row in zip(phrases, rows, strict=True) if row[-1] < _FREE_SCORE]
+        taken, candidates = {*likely, *reading.anchor.words}, []
         for index, (phrase, scores) in enumerate(zip(phrases, rows, strict=True)):
             if sentence.spans is not None:
                 start, end = sentence.spans[index].start, sentence.spans[index].end
             elif scores := _asserted(reading, phrase, scores):
-                start, end = _place(tree, phrase, scores)
+                start, end = _place(tree, phrase, scores, taken)
             else:
                 continue
             candidates.append(
@@ -100,11 +103,12 @@ class RoleClassifier:
         return ScoredSentence(sentence.process, sentence.text, tuple(candidates), naming)
 
 
-def _place(tree: FoldedTree, phrase: Phrase, scores: list[float]) -> tuple[int, int]:
-    """A verb is an action by itself, but an enabler or a result together with its complement."""
+def _place(
+    tree: FoldedTree, phrase: Phrase, scores: list[float], taken: Container[int]
+) -> tuple[int, int]:
+    """A verb is an action by itself; any other filler goes with its complement, if that is free."""
     best = max(ROLES, key=lambda role: scores[LABELS.index(role)])
-    is_clause = tree.classes[phrase.head] == "VERB" and best is not Role.ACTION
-    last = clause_end(tree, phrase.head) if is_clause else phrase.words[-1]
+    last = phrase.words[-1] if best is Role.ACTION else complement_end(tree, phrase, taken)
     return tree.starts[phrase.words[0]], tree.ends[last]
 
 

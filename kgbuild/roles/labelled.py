@@ -1,13 +1,13 @@
 """The project's own labelled sentences: those it wrote, and stand-off labels on textbooks."""
 
 import hashlib
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from kgbuild.corpus.readers import read_passages
 from kgbuild.corpus.sentences import letters_and_digits, split_sentences
+from kgbuild.files import read_records
 from kgbuild.resources import DATA
 from kgbuild.role import ROLES, Role
 from kgbuild.roles.spans import Sentence, Span
@@ -48,7 +48,7 @@ def sentence_hash(text: str) -> str:
 
 def stand_off_sentences(labels: Path, textbooks: Path) -> Iterator[Sentence]:
     """Join stand-off labels to the sentences that they were put on, where those are found."""
-    records = [json.loads(line) for line in labels.read_text("utf-8").splitlines()]
+    records = [record for _, record in read_records(labels)]
     texts = {
         sentence_hash(text): text
         for source in sorted({record["source"] for record in records})
