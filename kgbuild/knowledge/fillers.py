@@ -48,17 +48,13 @@ def preferred_label(concept: str) -> str:
         return head  # "liquid water" is water, but "liquid nitrogen" is not just nitrogen
     label = " ".join([*modifiers, head])
     sense = science_sense(label) if modifiers else None
-    acronyms = [n for n in sense.lemmas if n.isalpha() and n[1:].isupper()] if sense else []
-    return acronyms[0] if acronyms and len(acronyms[0]) > 2 and _is_biochemical(sense) else label
-
-
-def _is_biochemical(sense: Sense | None) -> bool:
-    return sense is not None and sense.category == "noun.substance"
+    names = sense.lemmas if sense and sense.category == "noun.substance" else ()
+    return next((n for n in names if len(n) > 2 and n.isalpha() and n[1:].isupper()), label)
 
 
 def _is_substance(word: str) -> bool:
-    sense = science_sense(word)
-    return word[1:].isupper() or (_is_biochemical(sense) and not wordnet.senses(word, "a"))
+    categories = [sense.category for sense in wordnet.senses(word, "n")[:2]]
+    return word[1:].isupper() or ("noun.substance" in categories and not wordnet.senses(word, "a"))
 
 
 @lru_cache(maxsize=50_000)

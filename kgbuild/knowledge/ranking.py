@@ -47,13 +47,22 @@ def build_profile(
             standing = round(confidence * STANDING.probability(row), 4)
             likely.append(_Rated(claim, confidence, standing))
     likely.sort(key=lambda rated: (-rated.standing, rated.claim.label))
+    # A filler is typical of one role at most: where two have it, one is usually a misreading.
+    main_roles = {
+        r.claim.label: r.claim.role for r in reversed(likely) if r.claim.role is not Role.ACTION
+    }
     facts = []
     for role in ROLES:
         own = [rated for rated in likely if rated.claim.role is role]
         own[1:] = [rated for rated in own[1:] if rated.confidence >= LEAST_CONFIDENCE]
         for rank, rated in enumerate(own[:MOST_FILLERS], start=1):
-            is_sure = rated.confidence >= TYPICAL_CONFIDENCE and rank <= MOST_TYPICAL
-            facts.append(_fact(rated, rank, is_sure and rated.standing >= own[0].standing / 2))
+            typical = (
+                rated.confidence >= TYPICAL_CONFIDENCE
+                and rank <= MOST_TYPICAL
+                and rated.standing >= own[0].standing / 2
+                and role in (Role.ACTION, main_roles.get(rated.claim.label))
+            )
+            facts.append(_fact(rated, rank, typical))
     return Profile(process, tuple(facts))
 
 

@@ -103,7 +103,7 @@ def action(tree: FoldedTree, phrase: Phrase) -> str:
 def _regular_lemma(word: str) -> str:
     """Undo the inflection of a verb that no dictionary has: "phosphorylated", "subducting"."""
     stem = re.sub(r"(?:ed|ing|es|s|e)$", "", re.sub(r"ie[ds]$", "y", word))
-    return re.sub(r"(at|[iy][sz]|os|ur|[cgv])$", r"\1e", stem)
+    return re.sub(r"(at|[iy][sz]|[nor]s|od|ur|[cgv])$", r"\1e", stem)
 
 
 def _cased(word: str, first: bool) -> str:

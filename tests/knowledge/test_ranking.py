@@ -106,3 +106,13 @@ def test_empty_words_never_appear(learn):
     assert not learn(
         "vorping", "Vorping is a process that occurs in a place and involves things."
     ).facts
+
+
+def test_a_filler_is_typical_of_one_role_at_most(learn):
+    profile = learn(
+        "vorping",
+        "Vorping produces salt. Vorping converts brine into salt. Salt is the product of vorping. "
+        "During vorping, salt is broken down. Vorping is the splitting of salt.",
+    )
+    salt = [fact for fact in profile.facts if fact.filler.label == "salt"]
+    assert (len(salt), sum(fact.typical for fact in salt)) == (2, 1)
