@@ -2,7 +2,7 @@
 
     python -m benchmarks.recognition SHARED_DATA_FOLDER [--work DIR] [--parts]
 
-Accuracy is the referee's: the first process must be spelt as the answer is.
+An answer is right when the first process is spelt as the answer is, in any letter case.
 """
 
 import argparse

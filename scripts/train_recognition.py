@@ -1,4 +1,4 @@
-"""Learn data/recognition/weights.json from the project's model-written descriptions.
+"""Learn weights.json and association.npz in data/recognition/ from its descriptions.
 
     python -m scripts.train_recognition SHARED_DATA_FOLDER [--work DIR]
 
@@ -9,7 +9,7 @@ starter graph, so that the weights suit both sizes.
 import argparse
 import tempfile
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ from scipy.optimize import minimize
 
 from kgbuild.building.build import build
 from kgbuild.graph.store import StoreReader
+from kgbuild.recognition.association import Association
 from kgbuild.recognition.catalogue import Catalogue
 from kgbuild.recognition.encoder import Encoder
 from kgbuild.recognition.questions import Item, read_questions
@@ -25,9 +26,11 @@ from kgbuild.recognition.recognizer import SHORTLIST
 from kgbuild.recognition.signals import Gauge
 from kgbuild.recognition.weights import BRIEF, Signals, Weights, weigh
 from kgbuild.resources import DATA
+from scripts.textbooks import BOOKS
+from scripts.train_association import fit_association, held_out_associations
 
 FOLDER = DATA / "recognition"
-CC_BY_BOOKS = ("astronomy", "biology", "chemistry", "college-physics", "concepts-of-biology")
+DESCRIPTIONS = FOLDER / "descriptions.jsonl"
 PENALTY = 0.01
 DOUBTED = 0.02
 """The share of right answers for which we accept saying that nothing fits."""
@@ -44,13 +47,13 @@ class Choice:
 class Lessons:
     """The descriptions whose answers a graph has, measured against it."""
 
-    def __init__(self, store: Path, items: Sequence[Item]) -> None:
+    def __init__(self, store: Path, items: Sequence[Item], maps: Sequence[Association]) -> None:
         self._generation = StoreReader(store).current()
         self._catalogue = Catalogue(self._generation.store)
         self._gauge = Gauge(self._generation.store, self._catalogue, Encoder())
         self._cases = [
-            (self._gauge.read(item.question), item.options, answer)
-            for item in items
+            (replace(self._gauge.read(item.question), association=own), item.options, answer)
+            for item, own in zip(items, maps, strict=True)
             if (answer := self._catalogue.find(item.answer or ""))
         ]
 
@@ -110,10 +113,10 @@ def learn(graphs: Sequence[Lessons], without: Collection[str] = ()) -> Weights:
 
 def training_graphs(shared: Path, work: Path) -> list[Lessons]:
     """Build the two graphs in a folder, unless they are there already."""
-    items = read_questions(FOLDER / "descriptions.jsonl")
+    items = read_questions(DESCRIPTIONS)
     large, small = work / "train", work / "starter"
     if not large.exists():
-        books = [shared / "textbooks" / book for book in CC_BY_BOOKS]
+        books = [shared / "textbooks" / book for book in BOOKS]
         build(
             [*books, *sorted((DATA / "starter").glob("*.md"))],
             processes=sorted({name for item in items for name in item.options}),
@@ -123,7 +126,8 @@ def training_graphs(shared: Path, work: Path) -> list[Lessons]:
         )
     if not small.exists():
         build(store=small, jobs=1)
-    return [Lessons(large, items), Lessons(small, items)]
+    maps = held_out_associations(items, Encoder())
+    return [Lessons(large, items, maps), Lessons(small, items, maps)]
 
 
 def main() -> None:
@@ -131,6 +135,7 @@ def main() -> None:
     parser.add_argument("shared", type=Path)
     parser.add_argument("--work", type=Path, help="keep the graphs here, to use them again")
     arguments = parser.parse_args()
+    fit_association(read_questions(DESCRIPTIONS), Encoder()).save()
     with tempfile.TemporaryDirectory() as scratch:
         learn(training_graphs(arguments.shared, arguments.work or Path(scratch))).save()
 

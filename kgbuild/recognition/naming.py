@@ -1,12 +1,13 @@
 """What a process's name alone says for it."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from kgbuild.corpus.names import normal_words
 from kgbuild.lexicon import vectors, wordnet
+from kgbuild.recognition.association import gist
 from kgbuild.recognition.embeddings import embed_sentences
 from kgbuild.recognition.encoder import Encoder
 from kgbuild.recognition.question import Question
@@ -24,6 +25,7 @@ class NameIndex:
         self._terms = [set(terms(label)) for label in labels]
         self._relatives = [_relatives(label) for label in labels]
         self._processes = np.array([_names_process(label) for label in labels], dtype=float)
+        self._familiarity = cache(lambda association: association.familiarity(self._embeddings))
 
     def compare(self, question: Question) -> Signals:
         """Give the signals that need only the names."""
@@ -31,7 +33,11 @@ class NameIndex:
         said = np.array([bool(own) and own <= question.main_terms for own in self._terms])
         related = [max((own[t] for t in own.keys() & asked), default=0) for own in self._relatives]
         neighbours = vectors.embed(list(asked)) @ self._vectors.T
+        familiar = self._familiarity(question.association)
+        expected = gist(question.embedding, asked) @ question.association.matrix
         return {
+            "associated name": familiar * (self._embeddings @ expected),
+            "familiar name": familiar,
             "name meaning": (self._embeddings @ question.embedding).astype(float),
             "name neighbour": neighbours.max(axis=0, initial=0).astype(float),
             "name relative": np.array(related, dtype=float),

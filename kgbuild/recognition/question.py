@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from kgbuild.recognition.association import Association
 from kgbuild.recognition.direction import Change
 from kgbuild.recognition.widening import Link
 
@@ -18,6 +19,7 @@ class Question:
     main_terms: set[str]
     """Those of the terms that it uses as verbs, or as its title."""
     embedding: NDArray[np.float32]
+    association: Association
     change: Change
     links: list[Link]
     sparql: str

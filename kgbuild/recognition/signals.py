@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 from pyoxigraph import Store
 
+from kgbuild.recognition.association import Association
 from kgbuild.recognition.catalogue import Catalogue, Entry
 from kgbuild.recognition.clues import find_clues, main_terms
 from kgbuild.recognition.direction import Change
@@ -30,6 +31,7 @@ class Gauge:
         self._store, self._encoder = store, encoder
         self._entries = catalogue.entries
         self._places = {entry: place for place, entry in enumerate(self._entries)}
+        self._association = Association.load()
         self._widener = Widener(catalogue)
         self._words = WordIndex(self._entries)
         self._names = NameIndex([entry.label for entry in self._entries], encoder)
@@ -45,6 +47,7 @@ class Gauge:
             {term: self._words.rarity(term) for term in terms(description)},
             main_terms(description),
             self._encoder.encode([description])[0],
+            self._association,
             Change(description),
             links,
             sparql,

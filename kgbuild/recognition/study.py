@@ -19,6 +19,7 @@ _DEFINITION = (
     r"(?i)^(?:the |an? )?{0} ?(?::|(?:is|refers|occurs|happens|means|involves)\b)"
     r"|(?:called|known as|termed|process of) (?:the |an? )?{0}"
 )
+_AS_TERM = r"(?i)\b(?:of|by|during|through|called|as|undergo\w*) {0}\b"
 
 
 class Study:
@@ -33,6 +34,9 @@ class Study:
         self._typicality = typicality / typicality.sum()
         pattern = re.compile(_DEFINITION.format(re.escape(entry.label)))
         self._defining = np.array([bool(pattern.search(text)) for text in texts], dtype=float)
+        # Books say "by osmosis" and "during meiosis", but hardly "by help".
+        as_term = re.compile(_AS_TERM.format(re.escape(entry.label)))
+        self._as_term = sum(bool(as_term.search(text)) for text in texts) / len(texts)
         self._postings = defaultdict(list)
         for number, text in enumerate(texts):
             for term in set(terms(text)):
@@ -56,6 +60,7 @@ class Study:
             "defining sentences": _pool(similarities, self._defining + _NO_DEFINITION),
             "words in one sentence": float(overlaps.max() / (sum(question.terms.values()) + 1)),
             "definitions": float(np.log1p(self._defining.sum())),
+            "used as a term": self._as_term,
             **self._flow.compare(question.change),
         }
 

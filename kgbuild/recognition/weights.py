@@ -21,7 +21,8 @@ PARTS = {
     "meaning": ("best sentence", "best ten sentences", "typical sentences", "defining sentences"),
     "wording": ("shared words", "words in one sentence"),
     "name": ("name meaning", "name neighbour", "name relative", "name in full", "name as verb"),
-    "prior": ("sentences", "definitions", "names a process"),
+    "association": ("associated name", "familiar name"),
+    "prior": ("sentences", "definitions", "names a process", "used as a term"),
 }
 """The signals in the groups by which an answer is explained."""
 BRIEF = ", if brief"
