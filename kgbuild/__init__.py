@@ -18,7 +18,10 @@ if TYPE_CHECKING:
     from kgbuild.inference.modes import Inference as Inference
     from kgbuild.knowledge.profile import Fact as Fact
     from kgbuild.knowledge.profile import Profile as Profile
+    from kgbuild.labelling.evaluation import cross_validate as cross_validate
+    from kgbuild.labelling.evaluation import evaluate as evaluate
     from kgbuild.labelling.model import Model as Model
+    from kgbuild.labelling.records import read_labelled as read_labelled
     from kgbuild.recognition.results import Recognition as Recognition
     from kgbuild.role import Role as Role
     from kgbuild.roles.spans import Sentence as Sentence
@@ -35,6 +38,9 @@ _HOMES = {
     "Inference": "inference.modes",
     "Fact": "knowledge.profile",
     "Profile": "knowledge.profile",
+    "cross_validate": "labelling.evaluation",
+    "evaluate": "labelling.evaluation",
+    "read_labelled": "labelling.records",
     "Model": "labelling.model",
     "Recognition": "recognition.results",
     "Role": "role",

@@ -21,8 +21,12 @@ _SAMPLED_LINES = 50
 
 def decode(data: bytes) -> str:
     """Turn bytes into text, as UTF-8, UTF-16 with a BOM or Windows-1252."""
+    import logging
+
     from bs4 import UnicodeDammit
 
+    # It logs bytes that it cannot decode, naming no file. Our callers say which and why.
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 

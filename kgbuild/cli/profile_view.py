@@ -57,7 +57,7 @@ def _fact_line(fact: Fact, room: int, colour: str) -> str:
     filled = max(0, min(_BAR, round(fact.confidence * _BAR)))
     bar = styled("█" * filled, colour=colour) + styled("░" * (_BAR - filled), dim=True)
     notes = [count(fact.support, "sentence")] * bool(fact.support)
-    notes += ["less sure"] * (not fact.typical) + ["from the user"] * fact.corrected
+    notes += ["less typical"] * (not fact.typical) + ["from the user"] * fact.corrected
     label = styled(printable(fact.filler.label).ljust(room), bold=fact.typical)
     return f"{fact.rank:>3}. {label}  {bar} {fact.confidence:.2f}  {', '.join(notes)}"
 

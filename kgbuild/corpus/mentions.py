@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from kgbuild.corpus.lists import with_lists_joined
 from kgbuild.corpus.names import name_key, normal_words
 from kgbuild.corpus.naming import Form, NameIndex, Naming, find_anaphor, surety
 from kgbuild.corpus.passage import Passage
@@ -35,7 +36,7 @@ class MentionFinder:
     def find(self, passages: Iterable[Passage], document: str) -> Iterator[Mention]:
         """Yield a mention for each sentence and each process that it speaks of."""
         short_until: dict[str, int] = {}
-        for number, passage in enumerate(passages):
+        for number, passage in enumerate(with_lists_joined(passages)):
             found = set()
             if self._index.may_occur(passage.text):
                 for mention in self._in_passage(passage, document, number, short_until):

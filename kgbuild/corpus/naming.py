@@ -24,7 +24,6 @@ _ANAPHOR = re.compile(
     r"|^(?:It(?! (?:is|was) \w+ (?:that|to)\b)|This(?= [a-z]+s\b)))(?= |,)"
 )
 _VERB_REACH = 4
-_BEFORE_NOUNS = frozenset({"a", "an", "the", "its", "their", "of", "in", "by", "with", "from"})
 _LOWER_WORDS = bytes(c if bytes([c]).isalnum() else ord(" ") for c in range(256)).lower()
 
 
@@ -129,7 +128,7 @@ def _can_be_verb(words: Sequence[str], index: int) -> bool:
     before = words[index - 1] if index else "the"
     if before in word_list("negating-modifiers"):
         return False
-    return words[index].endswith(("ed", "ing")) or before not in _BEFORE_NOUNS
+    return words[index].endswith(("ed", "ing")) or before not in word_list("before-nouns")
 
 
 def find_anaphor(text: str, process: str) -> Naming | None:

@@ -56,11 +56,12 @@ def build_profile(
         own = [rated for rated in likely if rated.claim.role is role]
         own[1:] = [rated for rated in own[1:] if rated.confidence >= LEAST_CONFIDENCE]
         for rank, rated in enumerate(own[:MOST_FILLERS], start=1):
+            is_main = role is main_roles.get(rated.claim.label)
+            stands_out = is_main and rated.standing >= own[0].standing / 2
             typical = (
                 rated.confidence >= TYPICAL_CONFIDENCE
                 and rank <= MOST_TYPICAL
-                and rated.standing >= own[0].standing / 2
-                and role in (Role.ACTION, main_roles.get(rated.claim.label))
+                and (role is Role.ACTION or stands_out)
             )
             facts.append(_fact(rated, rank, typical))
     return Profile(process, tuple(facts))

@@ -10,6 +10,7 @@ from kgbuild.roles.folding import FoldedTree
 _DENIALS = frozenset({"no", "neither", "nor", "not", "never", "n't", "n’t", "none"})
 _CONDITIONS = frozenset({"without", "advcl unless", "advcl until"})
 _HINDRANCES = frozenset({"prevent", "inhibit", "block", "suppress", "stop", "resist", "avoid"})
+_COMPARISONS = frozenset({"follow", "precede", "resemble", "differ"})
 _NEAR = 4
 _ABSENCES = frozenset({"absence", "lack"})
 
@@ -35,9 +36,13 @@ def is_necessary(tree: FoldedTree, anchor: Anchor, word: int) -> bool:
 def is_denied(tree: FoldedTree, anchor: Anchor, word: int) -> bool:
     """Tell whether a negation, absence or contrast stands between a word and the process."""
     name = tree.stand_in(anchor.head)
-    opposed = tree.relations[name] == "unlike" or (
-        tree.relations[name] in {"dobj", "nsubjpass"}
-        and tree.lemmas[tree.governors[name]] in _HINDRANCES
+    relation, governor = tree.relations[name], tree.lemmas[tree.governors[name]]
+    opposed = (
+        relation == "unlike"
+        or (
+            governor in _COMPARISONS and relation in {"nsubj", "nsubjpass", "dobj", "agent", "from"}
+        )
+        or (governor in _HINDRANCES and relation in {"dobj", "nsubjpass"})
     )
     if opposed and name not in tree.lines[word]:
         return True

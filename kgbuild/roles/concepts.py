@@ -53,7 +53,7 @@ def short_concept(text: str, *, opens_sentence: bool = False) -> str:
             break
         kept.insert(0, word)
     label = " ".join(kept)
-    if not is_term(kept[-1]) and wordnet.senses(kept[-1], "a"):
+    if _is_misread(words):
         return ""
     if kept[-1] in word_list("empty-nouns") and not (len(kept) > 1 and is_term(label)):
         return ""
@@ -112,6 +112,15 @@ def _cased(word: str, first: bool) -> str:
         return word
     known = any(wordnet.base_form(word, pos) for pos in "nav")
     return word.lower() if first or known else word
+
+
+def _is_misread(words: list[str]) -> bool:
+    """Catch what the tagger took for a noun: "covalent", "solidify", "minerals convert"."""
+    *modifiers, head = words
+    if not is_term(head):
+        return bool(wordnet.senses(head, "a") or wordnet.base_form(head, "v"))
+    has_subject = bool(modifiers) and wordnet.base_form(modifiers[-1], "n") == modifiers[-1][:-1]
+    return has_subject and is_mostly_verb(head) and not is_term(" ".join(words[-2:]))
 
 
 def _is_class_of(modifier: str, head: str) -> bool:

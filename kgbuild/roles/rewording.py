@@ -16,6 +16,7 @@ _COMMON_NAME = "erosion"
 _GLOSSARY = re.compile(r"(?: \([^()]*\))?(?::| [–—-]) (?=(\w+))")
 _NEXT_WORD = re.compile(r" (?:(?:also|often|then|[a-z]+ly) )?([a-z]+)\b")
 _BEFORE_NOUN = re.compile(r"\b(?:during|called|termed|as|of|by|through|via|in|from) $|^$", re.I)
+_BEFORE_CLAUSE = re.compile(r"(?:\b(?:whereas|while|but|because|when|although)|;) $|^$", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +58,9 @@ def reword(text: str, process: str) -> Rewording:
         return Rewording(text, 0, entry.end() - 1, f"{_COMMON_NAME.title()} {verb}")
     following = match[1] if (match := _NEXT_WORD.match(text, end)) else ""
     is_plural = wordnet.base_form(name, "n") not in (name, None)
-    if not start and not is_plural and following.endswith("s") and is_mostly_verb(following):
-        return Rewording(text, 0, end, "It")
+    opens_clause = _BEFORE_CLAUSE.search(text, 0, start)
+    if opens_clause and not is_plural and following.endswith("s") and is_mostly_verb(following):
+        return Rewording(text, start, end, "it" if start else "It")
     stands_alone = not following or following in word_list("function") - {"the", "a", "an"}
     if is_plural or (
         name in verb_forms(process) and not (stands_alone and _BEFORE_NOUN.search(text, 0, start))

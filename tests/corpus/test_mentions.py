@@ -36,6 +36,7 @@ def test_a_process_is_found_by_its_name_or_verb(name, text):
         ("osmosis", "Reverse osmosis makes fresh water."),
         ("nuclear fusion", "Ice has a large heat of fusion."),
         ("carbon fixation", "They fix the roof."),
+        ("tempering", "His temper caused a fight."),
         ("erosion", "Does erosion make soil?"),
     ],
 )
@@ -53,6 +54,13 @@ def test_a_short_name_counts_only_after_the_full_name():
 def test_the_next_sentence_is_followed(sequel):
     found = find("smelting", f"Smelting is very old. {sequel} Pottery is older. It needs clay.")
     assert [mention.text for mention in found] == ["Smelting is very old.", sequel]
+
+
+def test_a_bulleted_list_ends_the_sentence_that_introduces_it():
+    [mention] = find(
+        "smelting", "Smelting needs the following:", "Heat", "ore", "CO2.", "It is old."
+    )
+    assert mention.text == "Smelting needs heat, ore and CO2."
 
 
 def test_a_record_filed_under_a_process_need_not_name_it():

@@ -63,6 +63,8 @@ def test_lists_are_split(learn):
         "People once believed that vorping produces glass.",
         "Vorping produces salt, not glass.",
         "Vorping occurs without glass.",
+        "Vorping is followed by drying, which produces glass.",
+        "Glass prevents vorping.",
         "Unlike vorping, smelting produces glass.",
     ],
 )
@@ -75,6 +77,12 @@ def test_what_is_not_asserted_gives_no_fact(learn, text):
 )
 def test_what_a_process_fails_without_is_an_enabler(learn, text):
     assert labels(learn("vorping", text), "enabler") == ["oxygen"]
+
+
+def test_roles_go_to_the_right_process(learn):
+    text = "Brenning converts wood into tar, whereas vorping converts quartz into dust."
+    profile = learn("vorping", text)
+    assert (labels(profile, "undergoer"), labels(profile, "result")) == (["quartz"], ["dust"])
 
 
 def test_this_process_is_followed(learn):
@@ -92,13 +100,13 @@ def test_formulas_and_names_merge_but_different_things_do_not(learn):
     assert support == {"carbon dioxide": 2, "water": 1, "water vapor": 1}
 
 
-def test_ranks_follow_confidence_and_evidence_points_at_the_words(learn):
+def test_ranks_follow_support_and_evidence_points_at_the_words(learn):
     profile = learn(
         "vorping", "Vorping produces salt. Salt is made by vorping. Vorping yields tar."
     )
     results = [fact for fact in profile.facts if fact.role == "result"]
     assert [(fact.rank, fact.filler.label) for fact in results] == [(1, "salt"), (2, "tar")]
-    assert results[0].confidence > results[1].confidence
+    assert [fact.support for fact in results] == [2, 1]
     assert {e.mention.text[e.start : e.end].lower() for e in results[0].evidence} == {"salt"}
 
 

@@ -23,7 +23,7 @@ def test_the_diagram_shows_typical_fillers_with_confidence(server):
     assert texts(page, "h1") == ["Evaporation"]
     assert texts(page, ".diagram a > :first-child") == ["water", "sunlight", "turns", "water vapor"]
     assert texts(page, ".diagram .gauge") == ["90%"] * 4
-    assert texts(page, ".rest > summary") == ["Less sure: puddle"]
+    assert texts(page, ".rest > summary") == ["Less typical: puddle"]
 
 
 def test_evidence_is_highlighted_and_its_source_named(server):
