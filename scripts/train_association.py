@@ -8,6 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from kgbuild.recognition.association import Association, gist
+from kgbuild.recognition.direction import Change
 from kgbuild.recognition.embeddings import embed_sentences
 from kgbuild.recognition.encoder import WIDTH, Encoder
 from kgbuild.recognition.questions import Item
@@ -25,9 +26,10 @@ def fit_association(items: Sequence[Item], encoder: Encoder) -> Association:
         [str(item.answer) for item in items], return_inverse=True, return_counts=True
     )
     names = embed_sentences(encoder, labels.tolist())
-    embeddings = embed_sentences(encoder, [item.question for item in items])
-    words = (set(terms(item.question)) for item in items)
-    gists = np.array([gist(row, sorted(own)) for row, own in zip(embeddings, words, strict=True)])
+    texts = [item.question for item in items]
+    embeddings = embed_sentences(encoder, texts)
+    pairs = zip(embeddings, texts, strict=True)
+    gists = np.array([gist(row, terms(text), Change(text)) for row, text in pairs])
     start, right = SCALE * embeddings @ names.T, np.eye(len(names), dtype=np.float32)[answers]
 
     def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kgbuild.lexicon import vectors
+from kgbuild.recognition.direction import Change
 from kgbuild.resources import DATA
 
 ASSOCIATION = DATA / "recognition" / "association.npz"
@@ -45,7 +46,10 @@ class Association:
         return np.asarray(lessons / (lessons + 1), dtype=float)
 
 
-def gist(embedding: NDArray[np.float32], terms: Collection[str]) -> NDArray[np.float32]:
-    """Join a description's embedding to the mean direction of its terms' vectors."""
-    words = vectors.embed(list(terms)).sum(axis=0)
-    return np.concatenate([embedding, words / max(float(np.linalg.norm(words)), 1e-9)])
+def gist(
+    embedding: NDArray[np.float32], terms: Collection[str], change: Change
+) -> NDArray[np.float32]:
+    """Join a description's embedding to the directions of its terms and of its change."""
+    sums = (vectors.embed(sorted(set(terms))).sum(axis=0), change.shift)
+    units = (vector / max(float(np.linalg.norm(vector)), 1e-9) for vector in sums)
+    return np.concatenate([embedding, *units], dtype=np.float32)

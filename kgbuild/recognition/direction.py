@@ -30,6 +30,8 @@ class Change:
         """For each term: below zero if it goes in, above if it comes out."""
         self.pairs = _pairs(description)
         self._vectors = vectors.embed(list(sides))
+        self.shift = self.sides @ self._vectors
+        """The vectors of what comes out, less those of what goes in."""
         self._known = [_known_nearness(word) for word in sides]
 
     def nearness(self, places: dict[str, int], rows: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -34,7 +34,7 @@ class NameIndex:
         related = [max((own[t] for t in own.keys() & asked), default=0) for own in self._relatives]
         neighbours = vectors.embed(list(asked)) @ self._vectors.T
         familiar = self._familiarity(question.association)
-        expected = gist(question.embedding, asked) @ question.association.matrix
+        expected = gist(question.embedding, asked, question.change) @ question.association.matrix
         return {
             "associated name": familiar * (self._embeddings @ expected),
             "familiar name": familiar,
