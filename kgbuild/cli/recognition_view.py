@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kgbuild.cli.output import styled, table
 from kgbuild.graph.formats import printable
-from kgbuild.recognition.results import Guess, Recognition
+from kgbuild.recognition.results import Guess, Recognition, RoleMatch
 
 _EXPLAINED = 3
 _UNKNOWN = "unknown: the graph has no such process"
@@ -31,7 +31,12 @@ def recognition_lines(recognition: Recognition, *, explain: bool) -> Iterator[st
 def _summary(guess: Guess) -> str:
     if not guess.known:
         return _UNKNOWN
-    return ", ".join(f"{match.words} ({match.role})" for match in guess.matches)
+    return ", ".join(f"{_matched(match)} ({match.role})" for match in guess.matches)
+
+
+def _matched(match: RoleMatch) -> str:
+    """Name the filler too, unless it is the description's own word."""
+    return match.words if match.link == "lemma" else f"{match.words} → {match.filler}"
 
 
 def _reasons(guess: Guess) -> Iterator[str]:

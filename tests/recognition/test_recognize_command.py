@@ -28,6 +28,7 @@ def questions(tmp_path):
 def test_explain_shows_roles_evidence_and_sparql(run, starter_store):
     done = run("recognize", PUDDLE, "--explain", "--store", starter_store)
     assert done.stdout.splitlines()[2].startswith("evaporation")
+    assert "puddle → " in done.stdout.splitlines()[2]
     for expected in ("puddle → ", ".md)", "SELECT", '("puddle" "undergoer"'):
         assert expected in done.stdout
 
