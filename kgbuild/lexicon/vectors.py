@@ -38,6 +38,11 @@ def embed(phrases: Sequence[str]) -> NDArray[np.float32]:
     return rows
 
 
+def is_whole_word(word: str) -> bool:
+    """Tell whether a lower-case word is common enough to have a vector of its own."""
+    return word in _open()[0]
+
+
 def split_word(word: str, vocabulary: Container[str]) -> list[str]:
     """Cut a word into the longest known pieces. All but the first start with ``##``."""
     pieces, start = [], 0

@@ -42,7 +42,7 @@ def is_denied(tree: FoldedTree, anchor: Anchor, word: int) -> bool:
         or (
             governor in _COMPARISONS and relation in {"nsubj", "nsubjpass", "dobj", "agent", "from"}
         )
-        or (governor in _HINDRANCES and relation in {"dobj", "nsubjpass"})
+        or (governor in _HINDRANCES and tree.deps[name] in {"dobj", "nsubjpass", "xcomp"})
     )
     if opposed and name not in tree.lines[word]:
         return True

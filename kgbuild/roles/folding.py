@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kgbuild.corpus.words import word_list
+from kgbuild.lexicon import wordnet
 from kgbuild.roles.rewording import Rewording
 from kgbuild.syntax.arguments import Argument
 from kgbuild.syntax.tree import Tree
@@ -42,6 +43,11 @@ class FoldedTree:
         """For each word, the predicates of which it is an argument."""
         for argument in arguments:
             self.arguments[argument.head].append(argument)
+        for word, place in enumerate(places if wording.plain else ()):
+            if strange := wording.strange_word(*place).lower():
+                plural = self.tags[word] == "NNS"
+                self.lower[word], self.lemmas[word] = strange, strange[:-1] if plural else strange
+        self._mend_lists()
         edges = [self._edge(word) for word in range(len(self.lower))]
         self.governors = [governor for governor, _ in edges]
         self.relations = [relation for _, relation in edges]
@@ -92,6 +98,22 @@ class FoldedTree:
         content = [w for w in words if self.classes[w] not in {"ADP", "PUNCT", "DET", "PART"}]
         lines = [self.lines[word] for word in words]
         return max(content or words, key=lambda w: (sum(w in line for line in lines), w))
+
+    def _mend_lists(self) -> None:
+        """The parser often reads "light, water and moist soil" as three kinds of soil."""
+        for first, dep in enumerate(self.deps):
+            if dep != "nmod" or self.classes[first] not in NOUNS or first > self.heads[first]:
+                continue
+            last = self.heads[first]
+            has_adjective = self.deps[last - 1] == "conj" and (
+                self.classes[last - 1] == "ADJ" or not wordnet.base_form(self.lower[last - 1], "n")
+            )
+            if has_adjective:
+                self.children[self.heads[last - 1]].remove(last - 1)
+                self.children[last].append(last - 1)
+                self.deps[last - 1], self.heads[last - 1] = "amod", last
+            if has_adjective or self.lower[first + 1] == ",":
+                self.deps[first] = "conj"
 
     def _edge(self, word: int) -> tuple[int, str]:
         dep, head = self.deps[word], self.heads[word]

@@ -41,6 +41,12 @@ def test_a_made_up_process_gets_its_roles_from_the_text(learn):
     assert first[3] == "quaxol"
 
 
+def test_made_up_fillers_are_found(learn):
+    profile = learn("vorping", "In vorping, zint and quax are turned into blorp.")
+    assert set(labels(profile, "undergoer")) == {"zint", "quax"}
+    assert labels(profile, "result") == ["blorp"]
+
+
 def test_the_text_overrules_common_knowledge(learn):
     profile = learn("rusting", "Rusting converts glass into sugar. Rusting produces sugar.")
     assert labels(profile, "undergoer") == ["glass"]
@@ -50,6 +56,11 @@ def test_the_text_overrules_common_knowledge(learn):
 def test_lists_are_split(learn):
     profile = learn("vorping", "Vorping converts sand and chalk into glass.")
     assert set(labels(profile, "undergoer")) == {"sand", "chalk"}
+
+
+def test_no_member_of_a_longer_list_is_lost(learn):
+    profile = learn("florination", "Florination requires sunlight, nitrogen and moist soil.")
+    assert set(labels(profile, "enabler")) == {"sunlight", "nitrogen", "moist soil"}
 
 
 @pytest.mark.parametrize(
