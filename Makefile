@@ -7,7 +7,7 @@ DEMO := --store .venv/demo-store
 demo: .venv/has-test
 	$(BIN)/kgbuild build $(DEMO)
 	$(BIN)/kgbuild show photosynthesis $(DEMO)
-	$(BIN)/kgbuild query by-filler --param filler=liquid --param role=undergoer $(DEMO)
+	$(BIN)/kgbuild query opposites $(DEMO)
 
 test: .venv/has-test
 	$(BIN)/pytest -q -n auto --dist loadfile
