@@ -104,10 +104,11 @@ def _is_statement(text: str, words: Sequence[str]) -> bool:
 def _subject(words: Sequence[str], namings: Iterable[Naming]) -> str:
     """Give the process that the next sentence can call "it": one that opens or is introduced."""
     nouns = [naming for naming in namings if naming.form is not Form.VERB]
+    function = word_list("function")
     opening = [
         n
         for n in nouns
-        if n.first <= 3 and word_list("function").union(["process"]).issuperset(words[: n.first])
+        if n.first <= 3 and all(word in function or word == "process" for word in words[: n.first])
     ]
     introduced = [n for n in nouns if n.first and words[n.first - 1] in _INTRODUCES]
     return next((naming.process for naming in opening + introduced), "")

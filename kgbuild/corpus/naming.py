@@ -46,6 +46,11 @@ class Naming:
     first: int
     last: int
 
+    def stretch(self, text: str) -> tuple[int, int]:
+        """Give where those words start and end in the sentence, in characters."""
+        words = list(WORD.finditer(text))
+        return words[self.first].start(), words[self.last].end()
+
 
 class NameIndex:
     """Every form of some processes' names, looked up by last word."""

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-from kgbuild.corpus.names import WORD
 from kgbuild.corpus.naming import Form, find_namings
 from kgbuild.corpus.patterns import matching_patterns
 from kgbuild.corpus.words import word_list
-from kgbuild.roles.folding import NOUNS, FoldedTree
+from kgbuild.roles.folding import NAMING_VERBS, NOUNS, FoldedTree
 
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj")
-_NAMING_VERBS = frozenset({"call", "know", "term", "name", "refer", "define", "describe", "mean"})
+_EQUATING_VERBS = NAMING_VERBS | {"be", "define", "describe", "mean"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +22,13 @@ class Anchor:
     aliases: tuple[int, ...]
     """The head, other namings, and words equated with it ("X is a *reaction* that...")."""
     patterns: tuple[str, ...]
-    modifier: str
-    """The word that narrows the name here ("lactic acid fermentation"), if any."""
+    narrowed: bool
+    """Whether a modifier narrows the name here: "lactic acid fermentation"."""
+
+    def route(self, tree: FoldedTree, word: int) -> tuple[list[int], int, list[int]]:
+        """Give the shortest path from a word to something that stands for the process."""
+        paths = (tree.path(word, alias) for alias in self.aliases)
+        return min(paths, key=lambda path: len(path[0]) + len(path[2]))
 
 
 def find_anchor(tree: FoldedTree, process: str) -> Anchor:
@@ -32,9 +36,8 @@ def find_anchor(tree: FoldedTree, process: str) -> Anchor:
     namings = find_namings(tree.text, process)
     if not namings:
         root = tree.lines[0][0]
-        return Anchor(root, frozenset(), "absent", (root,), (), "")
-    places = [match.span() for match in WORD.finditer(tree.text)]
-    stretches = [(places[n.first][0], places[n.last][1]) for n in namings]
+        return Anchor(root, frozenset(), "absent", (root,), (), narrowed=False)
+    stretches = [naming.stretch(tree.text) for naming in namings]
     covered = [tree.covering(*stretch) for stretch in stretches]
     heads = [words[-1] for words in covered]
     head, before = heads[0], covered[0][0] - 1
@@ -51,7 +54,7 @@ def find_anchor(tree: FoldedTree, process: str) -> Anchor:
         _kind(tree, head, namings[0].form),
         tuple(dict.fromkeys(alias for word in heads for alias in _aliases(tree, word))),
         matching_patterns(tree.text, *stretches[0]),
-        tree.lower[before] if narrowed and namings[0].form is not Form.VERB else "",
+        narrowed and namings[0].form is not Form.VERB,
     )
 
 
@@ -87,7 +90,7 @@ def _equated(tree: FoldedTree, word: int) -> list[int]:
     general = tree.lemmas[governor] in word_list("process-nouns")
     if relation in {"appos", "called"} or (general and relation in {"of", "compound", "amod"}):
         equated.append(governor)
-    elif tree.lemmas[governor] == "be" or tree.lemmas[governor] in _NAMING_VERBS:
+    elif tree.lemmas[governor] in _EQUATING_VERBS:
         sides = {*_SUBJECTS, "attr", "oprd", "as", "to"}
         if relation in sides:
             equated += [

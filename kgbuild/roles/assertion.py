@@ -8,7 +8,7 @@ from kgbuild.roles.anchor import Anchor
 from kgbuild.roles.folding import FoldedTree
 
 _DENIALS = frozenset({"no", "neither", "nor", "not", "never", "n't", "n’t", "none"})
-_CONDITIONS = frozenset({"without", "advcl unless", "advcl until"})
+_CONDITIONS = frozenset({"advcl unless", "advcl until"})
 _HINDRANCES = frozenset({"prevent", "inhibit", "block", "suppress", "stop", "resist", "avoid"})
 _COMPARISONS = frozenset({"follow", "precede", "resemble", "differ"})
 _NEAR = 4
@@ -51,9 +51,7 @@ def is_denied(tree: FoldedTree, anchor: Anchor, word: int) -> bool:
 
 def _between(tree: FoldedTree, anchor: Anchor, word: int) -> list[int]:
     """List the path to the process, less what a list member does not share with the first."""
-    up, top, down = min(
-        (tree.path(word, a) for a in anchor.aliases), key=lambda p: len(p[0] + p[2])
-    )
+    up, top, down = anchor.route(tree, word)
     path = [*up, top, *down]
     contrasted = {
         tree.governors[w] for w in up if tree.deps[w] == "conj" and _stands_alone(tree, w)
@@ -69,7 +67,7 @@ def _stands_alone(tree: FoldedTree, conjunct: int) -> bool:
 def _is_absent(tree: FoldedTree, word: int) -> bool:
     word = tree.stand_in(word)
     governor = tree.governors[word]
-    if tree.relations[word] == "without" or tree.relations[governor] in _CONDITIONS - {"without"}:
+    if tree.relations[word] == "without" or tree.relations[governor] in _CONDITIONS:
         return True
     return tree.relations[word] == "of" and tree.lemmas[governor] in _ABSENCES
 

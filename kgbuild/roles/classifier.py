@@ -33,11 +33,6 @@ class RoleClassifier:
     network: Network
 
     @classmethod
-    def train(cls, sentences: Sequence[Sentence]) -> Self:
-        """Learn from labelled sentences."""
-        return cls.fit(read_sentences([s for s in sentences if s.text.strip()]))
-
-    @classmethod
     def fit(cls, readings: Iterable[Reading]) -> Self:
         """Learn from labelled sentences that are already parsed."""
         from kgbuild.roles.learner import fit
@@ -99,7 +94,7 @@ class RoleClassifier:
                     describe(tree, reading.anchor, phrase),
                 )
             )
-        naming = ("narrowed " if reading.anchor.modifier else "") + reading.anchor.kind
+        naming = ("narrowed " if reading.anchor.narrowed else "") + reading.anchor.kind
         return ScoredSentence(sentence.process, sentence.text, tuple(candidates), naming)
 
 

@@ -22,7 +22,7 @@ class Features:
     def __init__(self, tree: FoldedTree, anchor: Anchor) -> None:
         self.tree, self.anchor = tree, anchor
         self.lemmas = [
-            "NAME" if word in anchor.aliases[:1] and anchor.kind != "absent" else lemma
+            "NAME" if word == anchor.head and anchor.kind != "absent" else lemma
             for word, lemma in enumerate(tree.lemmas)
         ]
         self._shared = self._sentence()
@@ -43,10 +43,9 @@ class Features:
         ]
 
     def route(self, word: int) -> tuple[list[int], int, list[int]]:
-        """Give the shortest path from a word to something that stands for the process."""
+        """Give a word's path to the process, which several groups of features use."""
         if word not in self._routes:
-            paths = (self.tree.path(word, alias) for alias in self.anchor.aliases)
-            self._routes[word] = min(paths, key=lambda path: len(path[0]) + len(path[2]))
+            self._routes[word] = self.anchor.route(self.tree, word)
         return self._routes[word]
 
     def _sentence(self) -> list[str]:
@@ -57,7 +56,7 @@ class Features:
             f"anchor as {tree.relations[place]}",
             f"anchor as {tree.relations[place]} of {self.lemmas[tree.governors[place]]}",
             f"anchor linked {tree.links[anchor.head]}",
-            f"anchor narrowed {bool(anchor.modifier)}",
+            f"anchor narrowed {anchor.narrowed}",
             f"anchor before {' '.join(tree.lower[anchor.head + 1 : anchor.head + 2])}",
         ]
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 NOUNS = frozenset({"NOUN", "PROPN"})
 _EXAMPLES = frozenset({"such as", "like", "including"})
-_NAMING_VERBS = frozenset({"call", "know", "term", "name", "refer"})
+NAMING_VERBS = frozenset({"call", "know", "term", "name", "refer"})
 
 
 class FoldedTree:
@@ -148,7 +148,7 @@ class FoldedTree:
             return "example" if self.classes[governor] in NOUNS else ""
         if relation == "of" and self.lemmas[governor] in word_list("transparent-nouns"):
             return "through"
-        reduced = self.deps[governor] in {"acl", "relcl"} and self.lemmas[governor] in _NAMING_VERBS
+        reduced = self.deps[governor] in {"acl", "relcl"} and self.lemmas[governor] in NAMING_VERBS
         if reduced and relation in {"oprd", "as", "dobj"}:
             self.governors[word], self.relations[word] = self.heads[governor], "called"
             return "called"

@@ -65,9 +65,8 @@ def _rename(text: str, process: str) -> Rewording:
     namings = [n for n in find_namings(text, process) if n.form in (Form.NAME, Form.SHORT)]
     if not namings:
         return Rewording(text)
-    words = list(WORD.finditer(text))
-    start, last = words[namings[0].first].start(), words[namings[0].last]
-    end, name = last.end(), last[0].lower()
+    start, end = namings[0].stretch(text)
+    name = WORD.findall(text, start, end)[-1].lower()
     if text[start - 1 : start] == "-" or text[end : end + 1] == "-":
         return Rewording(text)
     if not start and (entry := _GLOSSARY.match(text, end)):
